@@ -1,0 +1,146 @@
+// Package grammar reads the words after /manage.
+//
+// A keyword counts only when the whole line parses as that command. A line
+// that misses a command narrowly is an error with a hint. Every other line is
+// text, kept word for word.
+package grammar
+
+import "time"
+
+// MaxText is the most bytes that a line may hold.
+const MaxText = 256 << 10
+
+// Context is what a line's meaning depends on besides its words.
+type Context struct {
+	Now     time.Time // in the operator's zone
+	Managed bool      // the session already has an objective
+}
+
+// End is when something stops: at a moment, or expressly never.
+type End struct {
+	At    time.Time // meaningless when Never is set
+	Never bool
+}
+
+// Command is a parsed line: one of the value types in this file.
+type Command interface{ command() }
+
+type (
+	// Text is the objective of an unmanaged session. In a managed session it
+	// is a one-shot instruction, and End is nil.
+	Text struct {
+		Text string
+		End  *End
+	}
+	// Status asks how the session stands.
+	Status struct{}
+	// Help asks for Usage.
+	Help struct{}
+	// Off ends the goal.
+	Off struct{}
+	// Pause holds the goal.
+	Pause struct{}
+	// Resume goes on after a pause or an interruption.
+	Resume struct{}
+	// Now arms at once.
+	Now struct{}
+	// Undo takes the last change back.
+	Undo struct{}
+	// Set replaces the objective. A nil End says nothing about the end time.
+	Set struct {
+		Text string
+		End  *End
+	}
+	// Add extends the objective.
+	Add struct{ Text string }
+	// Until sets the end time.
+	Until struct{ End End }
+	// Every sets the longest that an idle session goes without a nudge.
+	Every struct{ Interval time.Duration }
+	// Supervise gives an objective and its limits; nil is "not given".
+	Supervise struct {
+		Objective string
+		End       *End
+		Every     *time.Duration
+	}
+	// Shift works the tracker's open issues. End is always a moment; a nil
+	// Workers is "not given".
+	Shift struct {
+		End     End
+		Screen  bool
+		Workers *int
+	}
+	// ShiftOff ends a shift at the next stop.
+	ShiftOff struct{}
+	// ShowRules asks for the rules.
+	ShowRules struct{}
+	// SetRules replaces the rules.
+	SetRules struct{ Text string }
+	// RulesFrom points the rules at a file. Path is not expanded.
+	RulesFrom struct{ Path string }
+	// ClearRules removes the rules.
+	ClearRules struct{}
+	// Hands gives or withholds the screen. A nil End lasts until changed.
+	Hands struct {
+		On  bool
+		End *End
+	}
+	// Workers caps the subagents that run at once. A nil Max lifts the cap.
+	Workers struct{ Max *int }
+	// Handover says where to hand over. Path is not expanded. Clear rolls over
+	// to a fresh session once the handover is written.
+	Handover struct {
+		Path  string
+		Clear bool
+	}
+	// HandoverAt sets the warm-up margin before compaction.
+	HandoverAt struct{ Tokens int64 }
+	// Budget limits tokens or cycles. With both zero it lifts the limit.
+	Budget struct{ Tokens, Cycles int64 }
+	// DoneWhen sets the finish line, verbatim. An empty Command removes it.
+	DoneWhen struct{ Command string }
+	// Questions says whether the agent's questions wait or are declined.
+	Questions struct{ Wait bool }
+	// Permissions says whether permission dialogs are denied or wait.
+	Permissions struct{ Deny bool }
+	// Revive says whether a crashed session is brought back.
+	Revive struct{ On bool }
+	// Held lists the messages held for the operator.
+	Held struct{}
+	// Release delivers a held message, or all of them when ID is empty.
+	Release struct{ ID string }
+	// Drop discards a held message, or all of them when ID is empty.
+	Drop struct{ ID string }
+)
+
+func (Text) command()        {}
+func (Status) command()      {}
+func (Help) command()        {}
+func (Off) command()         {}
+func (Pause) command()       {}
+func (Resume) command()      {}
+func (Now) command()         {}
+func (Undo) command()        {}
+func (Set) command()         {}
+func (Add) command()         {}
+func (Until) command()       {}
+func (Every) command()       {}
+func (Supervise) command()   {}
+func (Shift) command()       {}
+func (ShiftOff) command()    {}
+func (ShowRules) command()   {}
+func (SetRules) command()    {}
+func (RulesFrom) command()   {}
+func (ClearRules) command()  {}
+func (Hands) command()       {}
+func (Workers) command()     {}
+func (Handover) command()    {}
+func (HandoverAt) command()  {}
+func (Budget) command()      {}
+func (DoneWhen) command()    {}
+func (Questions) command()   {}
+func (Permissions) command() {}
+func (Revive) command()      {}
+func (Held) command()        {}
+func (Release) command()     {}
+func (Drop) command()        {}

@@ -1,0 +1,130 @@
+package install
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/google/renameio/v2"
+
+	"github.com/hookmgr/hookmgr/hookrt/client"
+)
+
+// content is the text of a file, or its absence.
+type content struct {
+	text   string
+	exists bool
+}
+
+func readContent(path string) (content, error) {
+	text, err := client.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return content{}, nil
+	}
+	return content{text, err == nil}, err
+}
+
+// A draft is a file as it is and as the plan leaves it.
+type draft struct {
+	path          string
+	before, after content
+}
+
+// drafts lets each step of planning see the edits of the steps before it.
+type drafts []*draft
+
+// open returns the one draft of the file that path leads to.
+func (all *drafts) open(path string) (*draft, error) {
+	path = resolve(path)
+	for _, d := range *all {
+		if d.path == path {
+			return d, nil
+		}
+	}
+	now, err := readContent(path)
+	if err != nil {
+		return nil, err
+	}
+	*all = append(*all, &draft{path, now, now})
+	return (*all)[len(*all)-1], nil
+}
+
+// resolve follows symbolic links, also those to a file that does not exist yet, so that a write keeps them.
+func resolve(path string) string {
+	resolved, err := filepath.EvalSymlinks(path)
+	if err == nil {
+		return resolved
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return path // Reading it reports the cause.
+	}
+	dir := resolve(filepath.Dir(path))
+	path = filepath.Join(dir, filepath.Base(path))
+	for range 40 { // The kernel's limit on links.
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			target = filepath.Join(filepath.Dir(path), target)
+		}
+		path = target
+	}
+	return path
+}
+
+// change returns the step that writes the draft. A new file gets mode.
+func (d *draft) change(mode fs.FileMode) Change {
+	c := Change{Action: Update, Path: d.path, before: d.before.text, after: d.after.text}
+	c.check = func() error {
+		if now, err := readContent(d.path); err != nil || now != d.before {
+			return changedMeanwhile(d.path)
+		}
+		return nil
+	}
+	c.apply = func() error { return writeFile(d.path, []byte(d.after.text), mode) }
+	if !d.before.exists {
+		c.Action = Create
+	} else if !d.after.exists {
+		c.Action, c.apply = Remove, func() error { return os.Remove(d.path) }
+	}
+	return c
+}
+
+// writeFile replaces a file atomically and keeps its mode.
+func writeFile(path string, data []byte, mode fs.FileMode) error {
+	dir := filepath.Dir(path)
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	return renameio.WriteFile(path, data, mode, renameio.WithTempDir(dir))
+}
+
+// missingFolders returns the folders that writing path creates, or an error if it cannot be written.
+func missingFolders(path string) (missing []string, err error) {
+	const writeAndSearch = 0o3
+	for dir := filepath.Dir(path); ; dir = filepath.Dir(dir) {
+		if err := syscall.Access(dir, writeAndSearch); err == nil {
+			return missing, nil
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("cannot write %s: %s: %w", path, dir, err)
+		}
+		missing = append(missing, dir)
+	}
+}
+
+// setLines replaces the lines that are ours with block, in the place of the first, and keeps every other byte.
+// A new block goes on top: there it needs no line end after the last line, and no variable of a crontab applies to it.
+func setLines(text, block string, ours func(line string) bool) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		if ours(strings.TrimRight(line, "\r\n")) {
+			line, block = block, ""
+		}
+		out.WriteString(line)
+	}
+	return block + out.String()
+}

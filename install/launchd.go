@@ -1,0 +1,85 @@
+package install
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const agentLabel = "com.github.hookmgr.tick"
+
+// agentTemplate sets AbandonProcessGroup so that a session which a tick revives outlives the tick.
+const agentTemplate = `<?xml version="1.0" encoding="UTF-8"?>
+<plist version="1.0">
+<dict>
+	<key>Label</key><string>%s</string>
+	<key>ProgramArguments</key><array><string>%s</string><string>tick</string></array>
+	<key>EnvironmentVariables</key><dict>%s</dict>
+	<key>StartInterval</key><integer>60</integer>
+	<key>RunAtLoad</key><true/>
+	<key>AbandonProcessGroup</key><true/>
+</dict>
+</plist>
+`
+
+func (o Options) agentPath() string {
+	return filepath.Join(o.Home, "Library", "LaunchAgents", agentLabel+".plist")
+}
+
+func (o Options) agentText() string {
+	escape := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\r", "&#13;").Replace
+	var env string
+	for _, pair := range o.tickEnv() {
+		env += "<key>" + pair[0] + "</key><string>" + escape(pair[1]) + "</string>"
+	}
+	return fmt.Sprintf(agentTemplate, agentLabel, escape(o.binaryPath()), env)
+}
+
+func agentDomain() string { return fmt.Sprintf("gui/%d", os.Getuid()) }
+
+func agentLoaded() bool {
+	_, err := run("", "launchctl", "print", agentDomain()+"/"+agentLabel)
+	return err == nil
+}
+
+func unloadAgent() error {
+	_, err := run("", "launchctl", "bootout", agentDomain()+"/"+agentLabel)
+	return err
+}
+
+func (p *planner) addAgent() error {
+	file, err := p.drafts.open(p.agentPath())
+	if err != nil {
+		return err
+	}
+	file.after = content{p.agentText(), true}
+	loaded := agentLoaded()
+	if loaded && file.after == file.before {
+		return nil
+	}
+	// launchd reads the file only when it loads the agent.
+	if loaded {
+		p.first = append(p.first, Change{Action: Remove, Path: "launchd", Detail: "the old " + agentLabel, apply: unloadAgent})
+	}
+	p.last = append(p.last, Change{Action: Create, Path: "launchd", Detail: agentLabel, apply: func() error {
+		// Over ssh there may be no desktop session to load it into.
+		if _, err := run("", "launchctl", "bootstrap", agentDomain(), p.agentPath()); err != nil {
+			p.note("The tick starts at your next login, because %v. %s.", err, withoutTick)
+		}
+		return nil
+	}})
+	return nil
+}
+
+func (p *planner) removeAgent() error {
+	file, err := p.drafts.open(p.agentPath())
+	if err != nil {
+		return err
+	}
+	file.after = content{}
+	if agentLoaded() {
+		p.first = append(p.first, Change{Action: Remove, Path: "launchd", Detail: agentLabel, apply: unloadAgent})
+	}
+	return nil
+}

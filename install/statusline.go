@@ -1,0 +1,119 @@
+package install
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/hookmgr/hookmgr/hookrt/client"
+	"github.com/hookmgr/hookmgr/hooks"
+)
+
+// A statusLine is hookmgr's status line command, with the user's own that it keeps running.
+type statusLine struct {
+	theirs string
+	// inherited says that theirs comes from a file of lower precedence, so uninstall has nothing to put back.
+	inherited bool
+}
+
+// command spells out the shell line. The name of its variable tells uninstall where theirs came from.
+func (l statusLine) command() string {
+	name := "own"
+	if l.inherited {
+		name = "inherited"
+	}
+	if l.theirs == "" {
+		return hooks.Launcher("statusline", "exit 0")
+	}
+	return name + "=" + shellQuote(l.theirs) + "; " + hooks.Launcher(`statusline --with "$`+name+`"`, `eval "$`+name+`"`)
+}
+
+// parseStatusLine undoes command. A line that someone has rewritten is no longer hookmgr's.
+func parseStatusLine(command string) (line statusLine, ours bool) {
+	name, rest, _ := strings.Cut(command, "='")
+	if end := strings.LastIndex(rest, "'; "); end >= 0 {
+		line = statusLine{strings.ReplaceAll(rest[:end], `'\''`, "'"), name == "inherited"}
+	}
+	return line, line.command() == command
+}
+
+// shellQuote makes text one word of sh. The libraries for this compile a regexp at start-up, which every hook would pay for.
+func shellQuote(text string) string {
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// addStatusLine puts hookmgr's status line around the file's own, or else around shadowed,
+// the statusLine object that applies without this file.
+func (s *settings) addStatusLine(shadowed gjson.Result) error {
+	if err := s.checkSlot(s.root(), "statusLine", "{}"); err != nil {
+		return err
+	}
+	object := s.get("statusLine")
+	command := field(object, "command")
+	if line, ours := parseStatusLine(command.Str); ours && !line.inherited && line.theirs != "" {
+		return nil
+	} else if !ours && len(members(object)) > 0 {
+		if command.Str == "" {
+			return s.errorAt(object.Index, `"statusLine" has no command`)
+		}
+		s.Replaced["statusLine.command"] = command.Raw
+		s.replace(command, jsonString(statusLine{theirs: command.Str}.command()))
+		return nil
+	}
+	if field(shadowed, "command").Str == "" {
+		shadowed = gjson.Parse(`{"type":"command","command":""}`)
+	}
+	theirs := field(shadowed, "command").Str
+	if line, ours := parseStatusLine(theirs); ours {
+		theirs = line.theirs
+	}
+	want := statusLine{theirs, true}.command()
+	if !command.Exists() {
+		s.fill(s.root(), "statusLine", "statusLine", "{}")
+		for _, m := range members(shadowed) {
+			if m.key != "" {
+				s.add(s.get("statusLine"), m.key, m.value.Raw)
+			}
+		}
+	}
+	if command := s.get("statusLine", "command"); command.Str != want {
+		s.replace(command, jsonString(want))
+	}
+	return nil
+}
+
+// removeStatusLine gives the file its own status line back, or leaves it none.
+func (s *settings) removeStatusLine() {
+	object := s.get("statusLine")
+	command := field(object, "command")
+	switch line, ours := parseStatusLine(command.Str); {
+	case !ours:
+	case line.theirs != "" && !line.inherited:
+		// The record keeps the user's choice of JSON escapes.
+		if gjson.Parse(s.Replaced["statusLine.command"]).Str != line.theirs || !s.restore("statusLine.command", command) {
+			s.replace(command, jsonString(line.theirs))
+		}
+	case !s.restore("statusLine", object):
+		s.remove(s.root(), object)
+	}
+}
+
+// planStatusLine adds the status line. A committed file gets it only around a status line that is shared already:
+// a new one there would hide each teammate's own, or publish this user's.
+func (p *planner) planStatusLine() error {
+	scope := p.Scope
+	if scope == Project && (p.peek(p.settingsPath(Local)).get("statusLine").IsObject() ||
+		!p.peek(p.settingsPath(Project)).get("statusLine").IsObject()) {
+		scope = Local
+		p.note("The status line is in %s, so that it hides no teammate's own.", p.settingsPath(Local))
+	}
+	var shadowed gjson.Result
+	if scope == Local {
+		for _, lower := range []client.Scope{User, Project} {
+			if line := p.peek(p.settingsPath(lower)).get("statusLine"); line.IsObject() {
+				shadowed = line
+			}
+		}
+	}
+	return p.editSettings(p.settingsPath(scope), func(s *settings) error { return s.addStatusLine(shadowed) })
+}

@@ -178,6 +178,7 @@ func FuzzSettingsEdit(f *testing.F) {
 	for _, text := range samples() {
 		f.Add(text)
 	}
+	f.Add("{\"statusLine\":{\"command\":\"caf\xe9\"}}")
 	f.Fuzz(func(t *testing.T, text string) {
 		if _, err := roundTrip(t, text); err != nil {
 			if _, placed := errors.AsType[*FileError](err); !placed {

@@ -2,6 +2,7 @@ package install
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
@@ -55,6 +56,9 @@ func (s *settings) addStatusLine(shadowed gjson.Result) error {
 	} else if !ours && len(members(object)) > 0 {
 		if command.Str == "" {
 			return s.errorAt(object.Index, `"statusLine" has no command`)
+		}
+		if !utf8.ValidString(command.Raw) {
+			return s.errorAt(command.Index, "the status line's command is not UTF-8; save the file as UTF-8")
 		}
 		s.Replaced["statusLine.command"] = command.Raw
 		s.replace(command, jsonString(statusLine{theirs: command.Str}.command()))

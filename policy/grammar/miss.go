@@ -1,0 +1,112 @@
+package grammar
+
+import (
+	"strings"
+
+	"github.com/hookmgr/hookmgr/policy/plain"
+)
+
+// nearMiss refuses words that are no command but were surely meant as one.
+func nearMiss(w words, c Context) error {
+	if len(w) == 0 {
+		return nil
+	}
+	if err := timedStop(w, c); err != nil {
+		return err
+	}
+	meant := misspelt(w, c)
+	if meant == "" {
+		return nil
+	}
+	otherwise := "to make it the objective, put `set` before it"
+	if c.Managed {
+		otherwise = "to send it as an instruction, say it in more words"
+	}
+	return refuse(w, "did you mean `"+plain.Line(meant, 60)+"`? If not, "+otherwise)
+}
+
+// timedStop refuses "stop at 8pm" and "pause for 10m". As text they would reach
+// the agent, which can do neither.
+func timedStop(w words, c Context) error {
+	if w.starts("stop", "off", "pause", "resume") == 0 || len(w) >= maxWords {
+		return nil
+	}
+	when := w[1:].after("at", "in", "after", "by")
+	if end, _ := readEnd(when, c); end == nil {
+		return nil
+	}
+	if w[0] == "pause" || w[0] == "resume" {
+		return refuse(w, "a pause has no timer; type `pause`, and later `resume`")
+	}
+	return refuse(w, "to end the goal later, "+endHint)
+}
+
+// misspelt returns the command that w misses by one slip in its first word.
+func misspelt(w words, c Context) string {
+	switch w.String() {
+	case "of", "end", "quit", "exit", "halt", "abort", "disable":
+		return "off"
+	case "on":
+		return "resume"
+	}
+	switch w[0] {
+	case "top", "how", "hat", "sift", "shaft", "roles", "presume", "estate", "ever", "very", "handle", "hand", "shifts", "supervised", "supervises":
+		return "" // words in their own right
+	}
+	for _, keyword := range [...]string{
+		"status", "state", "show", "info", "help", "off", "stop", "cancel", "clear", "pause", "resume", "now", "undo",
+		"until", "every", "supervise", "shift", "rules", "hands", "workers", "handover", "handover-at", "budget",
+		"done-when", "questions", "permissions", "revive",
+	} {
+		if !slip(w[0], keyword) {
+			continue
+		}
+		meant := append(words{keyword}, w[1:]...)
+		switch keyword {
+		case "supervise", "done-when":
+			return keyword + " …"
+		case "handover", "rules":
+			if cmd, _ := withText(meant.String(), c); cmd != nil && strings.ContainsAny(meant.String(), "./") {
+				return keyword + " …"
+			}
+		}
+		if cmd, _ := keywords(meant, c); cmd != nil {
+			return meant.String()
+		}
+	}
+	return ""
+}
+
+// slip reports whether typed is keyword with one slip of the fingers. Any one
+// wrong letter would be too wide a rule: parse, clean and helm are objectives.
+func slip(typed, keyword string) bool {
+	i := 0
+	for i < len(typed) && i < len(keyword) && typed[i] == keyword[i] {
+		i++
+	}
+	t, k := typed[i:], keyword[i:]
+	short := len(keyword) <= 3
+	switch len(t) - len(k) {
+	case 1: // one too many
+		return t[1:] == k && (!short || i > 0 && t[0] == typed[i-1])
+	case -1: // one left out
+		return t == k[1:] && !short
+	case 0:
+		if len(t) >= 2 && t[0] == k[1] && t[1] == k[0] && t[2:] == k[2:] {
+			return true
+		}
+		return t != "" && t[1:] == k[1:] && !short && confusable(t[0], k[0], len(keyword) > 4)
+	}
+	return false
+}
+
+// confusable reports whether two letters are neighbours on the keyboard or,
+// in a long word, sound alike.
+func confusable(a, b byte, long bool) bool {
+	const keys = "qwertyuiop asdfghjkl zxcvbnm -_"
+	if i := strings.IndexByte(keys, a); i >= 0 && (i > 0 && keys[i-1] == b || i+1 < len(keys) && keys[i+1] == b) {
+		return true
+	}
+	both := func(set string) bool { return strings.IndexByte(set, a) >= 0 && strings.IndexByte(set, b) >= 0 }
+	return long && (both("aeiou") || both("csz"))
+}

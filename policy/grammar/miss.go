@@ -50,7 +50,7 @@ func misspelt(w words, c Context) string {
 		return "resume"
 	}
 	switch w[0] {
-	case "top", "how", "hat", "sift", "shaft", "roles", "presume", "estate", "ever", "very", "handle", "hand", "shifts", "supervised", "supervises":
+	case "top", "how", "hat", "sift", "shaft", "roles", "presume", "estate", "ever", "very", "handle", "hand", "shifts", "supervised", "supervises", "/clear":
 		return "" // words in their own right
 	}
 	for _, keyword := range [...]string{

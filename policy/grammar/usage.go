@@ -27,5 +27,5 @@ const Usage = `/manage <words>, or from a shell: hookmgr manage <session> <words
   held, release <id>|all, drop <id>|all
                                       messages that are held for you
 
-A keyword counts only when the whole line is that command. To make any words
-the objective, use: set <text>`
+A keyword counts only when the whole line is that command. If an objective
+reads like a command, put set before it.`

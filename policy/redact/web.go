@@ -51,7 +51,7 @@ func urlPassword(s string, start int) span {
 // inHeader finds the credentials after Authorization, Bearer or Cookie.
 func inHeader(s string, w span) span {
 	switch word := s[w.start:w.end]; {
-	case oneOf(word, "bearer"):
+	case oneOf(word, "bearer") && space(at(s, w.end)):
 		if p := credentials(s, w.end); p.end-p.start >= 8 && !prose(s[p.start:p.end]) {
 			return p
 		}
@@ -66,8 +66,8 @@ func inHeader(s string, w span) span {
 			if p := credentials(s, scheme); !ordinary(s[p.start:p.end]) {
 				return p
 			}
-		} else if p := credentials(s, start); p.end-p.start >= 16 && some(s[p.start:p.end], digit) {
-			return p
+		} else if end := skip(s, start, wordByte); end-start >= 16 && some(s[start:end], digit) {
+			return credentials(s, start)
 		}
 	case oneOf(word, "cookie", "set-cookie") && at(s, w.end) == ':':
 		start := skip(s, w.end+1, space)
@@ -80,9 +80,6 @@ func inHeader(s string, w span) span {
 
 // credentials returns the token68 value that follows the spaces at i.
 func credentials(s string, i int) span {
-	if alnum(at(s, i-1)) && !space(at(s, i)) {
-		return span{}
-	}
 	start := skip(s, i, space)
 	end := skip(s, start, func(c byte) bool { return base64(c) || wordByte(c) || c == '.' || c == '~' })
 	return span{start, start + len(strings.TrimRight(s[start:end], "."))}

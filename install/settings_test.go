@@ -131,7 +131,7 @@ func TestUpgradeAndLaterEdits(t *testing.T) {
 	w.write(path, `{"hooks":{}}`)
 	w.do(Install)
 	current := w.read(path)
-	w.write(path, strings.NewReplacer("660", "60", "PostCompact", "Retired").Replace(current))
+	w.write(path, strings.NewReplacer("660", "60", "CwdChanged", "Retired").Replace(current))
 	w.do(Install)
 	w.equal(w.read(path), current)
 

@@ -1,0 +1,9 @@
+package main
+
+import "github.com/hookmgr/hookmgr/hookrt"
+
+type hookCmd struct {
+	Wake bool `help:"Answer as an entry that can wake an idle session."`
+}
+
+func (c hookCmd) Run() error { return exitError{status: hookrt.Hook(c.Wake)} }

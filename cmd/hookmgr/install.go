@@ -1,0 +1,94 @@
+package main
+
+import (
+	"os"
+
+	"github.com/hookmgr/hookmgr/hookrt"
+	"github.com/hookmgr/hookmgr/install"
+)
+
+// scopeFlags are the flags that install and uninstall share.
+type scopeFlags struct {
+	User   bool `xor:"scope" help:"Use your own settings, for every project."`
+	Local  bool `xor:"scope" help:"Use this project's settings.local.json, which is not committed."`
+	NoCron bool `help:"Leave the once-a-minute tick as it is."`
+	DryRun bool `help:"Show the changes, and make none."`
+}
+
+type installCmd struct {
+	scopeFlags
+	Statusline bool `help:"Also show the goal in Claude Code's status line, beside any line that you have."`
+}
+
+func (installCmd) Help() string {
+	return `By default it writes to this project's .claude/settings.json, which is safe to commit. Run it again after an upgrade.
+
+Examples:
+
+	hookmgr install
+	hookmgr install --user --statusline
+	hookmgr install --dry-run`
+}
+
+func (c installCmd) Run(r *hookrt.Runtime) error {
+	options, err := c.options(r)
+	if err != nil {
+		return err
+	}
+	// Installing puts a program where every hook runs it, which is not for an agent to do under a goal.
+	if err := c.requireOperatorUnderGoal(r); err != nil {
+		return err
+	}
+	options.StatusLine = c.Statusline
+	plan, err := install.Install(options)
+	if err != nil {
+		return err
+	}
+	if err := c.apply(plan, "hookmgr is already installed in %s, and up to date."); err != nil || c.DryRun {
+		return err
+	}
+	printf("Start Claude Code and type: /manage <objective>")
+	return nil
+}
+
+func (f scopeFlags) options(r *hookrt.Runtime) (install.Options, error) {
+	o := install.Options{Home: r.Home, ConfigDir: os.Getenv("CLAUDE_CONFIG_DIR"), StateDir: r.Store.Dir, NoCron: f.NoCron}
+	if o.Scope = install.Project; f.User {
+		o.Scope = install.User
+	} else if f.Local {
+		o.Scope = install.Local
+	}
+	var err error
+	if o.ProjectDir, err = os.Getwd(); err == nil {
+		o.Executable, err = os.Executable()
+	}
+	return o, err
+}
+
+func (f scopeFlags) requireOperatorUnderGoal(r *hookrt.Runtime) error {
+	if views, err := r.Views(); f.DryRun || len(views) == 0 && err == nil {
+		return nil
+	}
+	return r.RequireOperator("run `hookmgr install` from a shell of their own")
+}
+
+// apply carries out or shows a plan. Unchanged is the line for an empty one, and takes the settings file.
+func (f scopeFlags) apply(plan *install.Plan, unchanged string) error {
+	switch {
+	case len(plan.Changes) == 0:
+		printf(unchanged, plan.Settings)
+	case f.DryRun:
+		printf("%sNothing was changed (--dry-run).", plan.Diff())
+	default:
+		if err := plan.Apply(); err != nil {
+			return err
+		}
+		for _, change := range plan.Changes {
+			printf("%s", change)
+		}
+	}
+	for _, note := range plan.Notes {
+		printf("Note: %s", note)
+	}
+	return nil
+}

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"github.com/hookmgr/hookmgr/hookrt"
+	"github.com/hookmgr/hookmgr/install"
+	"github.com/hookmgr/hookmgr/policy"
+)
+
+type uninstallCmd struct{ scopeFlags }
+
+func (uninstallCmd) Help() string {
+	return `The cron line and the installed program go with the machine's last installation. Journals stay.
+
+Examples:
+
+	hookmgr uninstall
+	hookmgr uninstall --user --dry-run`
+}
+
+func (c uninstallCmd) Run(r *hookrt.Runtime) error {
+	options, err := c.options(r)
+	if err != nil {
+		return err
+	}
+	// An agent can point this process at an empty state folder, so its mark alone is enough to refuse it.
+	if !c.DryRun {
+		if err := r.RequireOperator("type `/manage off`, or run `hookmgr uninstall` from a shell of their own"); err != nil {
+			return err
+		}
+	}
+	plan, err := install.Uninstall(options)
+	if err != nil {
+		return err
+	}
+	if err := c.apply(plan, "hookmgr is not installed in %s. --user and --local name the other places."); err != nil {
+		return err
+	}
+	views, _ := r.Views()
+	for _, v := range views {
+		if v.State != policy.Ended && len(plan.Changes) > 0 {
+			printf("Note: %s still has a goal. `hookmgr manage %s off` ends it.", v.Name, policy.ShortID(v.SessionID))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,154 @@
+package hookrt
+
+import (
+	"fmt"
+	"os"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/hookmgr/hookmgr/hookrt/client"
+	"github.com/hookmgr/hookmgr/hookrt/notify"
+	"github.com/hookmgr/hookmgr/hookrt/procs"
+	"github.com/hookmgr/hookmgr/hookrt/wire"
+	"github.com/hookmgr/hookmgr/policy"
+)
+
+// wakeStatus is the exit status by which a wake entry starts a turn. On other entries it would block the session.
+const wakeStatus = 2
+
+// Hook answers one call from the client, and returns the exit status.
+func Hook(wake bool) (status int) {
+	// A fault that cannot be recovered from then ends the process by a signal, and not with status 2.
+	debug.SetTraceback("crash")
+	r, err := Open()
+	if err != nil {
+		r = nil
+	}
+	var hook policy.Hook
+	var res result
+	answered := false
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v", cause)
+		}
+		if err != nil {
+			r.hookFailed(hook, res.session, err, !answered)
+		}
+	}()
+
+	payload, readErr := wire.ReadPayload(os.Stdin)
+	hook, parseErr := wire.Parse(payload)
+	hook.Wake = wake
+	for _, cause := range [...]error{readErr, parseErr, err} {
+		if err = cause; err != nil {
+			return 0
+		}
+	}
+	r.describeCaller(&hook)
+	if hook.From.PluginDir != "" && client.LoadSettings(hook.From.ConfigDir, hook.Project).HasHookmgr {
+		// The entries in the settings answer, so that the plugin's do not answer a second time.
+		return 0
+	}
+	if res, err = r.decideHook(hook); err != nil {
+		return 0
+	}
+	if res.Err != nil {
+		fmt.Fprintln(os.Stderr, "hookmgr:", res.Err)
+		return 0
+	}
+	status, answered = r.answer(hook, res.Answer), true
+	r.follow(res)
+	return status
+}
+
+func (r *Runtime) decideHook(hook policy.Hook) (result, error) {
+	res, err := r.pass(hook.SessionID, hook)
+	if err == nil && res.Check != "" {
+		r.follow(res)
+		hook.Checked = r.check(res.Check, res.session.Goal.Root)
+		res, err = r.pass(hook.SessionID, hook)
+	}
+	if err == nil && res.Send != nil {
+		res.Answer.Tell = strings.TrimSpace(res.Answer.Tell + "\n" + r.sendTyped(res.session, *res.Send))
+	}
+	return res, err
+}
+
+// check runs the operator's done-when command.
+func (r *Runtime) check(command, dir string) *policy.Checked {
+	config, _ := r.Store.Config()
+	output, err := procs.Command{Args: []string{"/bin/sh", "-c", command}, Dir: dir, Limit: config.DoneWhenTime()}.Run()
+	if err != nil {
+		output = strings.TrimSpace(output) + "\n(" + err.Error() + ")"
+	}
+	return &policy.Checked{Command: command, Passed: err == nil, Output: output}
+}
+
+// describeCaller adds what the client says by its environment, and how this process is wired to it.
+func (r *Runtime) describeCaller(h *policy.Hook) {
+	parent := os.Getppid()
+	pid := parent
+	if claimed := numberFromEnv("CLAUDE_PID"); claimed != nil {
+		pid = int(*claimed)
+	}
+	var stdin syscall.Stat_t
+	socket := syscall.Fstat(0, &stdin) == nil && stdin.Mode&syscall.S_IFMT == syscall.S_IFSOCK
+	h.From = policy.Client{
+		Process:        policy.Process{PID: pid},
+		Wiring:         policy.Wiring{Direct: pid == parent, Socket: socket},
+		Headless:       os.Getenv("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli",
+		PluginDir:      os.Getenv("CLAUDE_PLUGIN_ROOT"),
+		ConfigDir:      client.ConfigDir(r.Home, os.Getenv("CLAUDE_CONFIG_DIR")),
+		CompactWindow:  numberFromEnv("CLAUDE_CODE_AUTO_COMPACT_WINDOW"),
+		CompactPercent: numberFromEnv("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE"),
+	}
+	if h.Project, h.Zone = os.Getenv("CLAUDE_PROJECT_DIR"), os.Getenv("TZ"); h.Project == "" {
+		h.Project = h.Cwd
+	}
+}
+
+// numberFromEnv reads the digits that a variable begins with, as the client does.
+func numberFromEnv(name string) *int64 {
+	value := strings.TrimSpace(os.Getenv(name))
+	if digits := strings.TrimSuffix(value, strings.TrimLeft(value, "0123456789")); digits != "" {
+		if n, err := strconv.ParseInt(digits, 10, 32); err == nil && n > 0 {
+			return &n
+		}
+	}
+	return nil
+}
+
+func (r *Runtime) answer(h policy.Hook, a policy.Answer) (status int) {
+	var bell string
+	if a.Watch {
+		bell = r.Store.Bell(h.SessionID)
+	}
+	reply := wire.Encode(h, a, bell, notify.Sequence(a.Notify, os.Getenv))
+	// If the client has stopped listening, the transcript will not show the answer, and the next pass sees that.
+	if len(reply.Stdout) > 0 {
+		_, _ = os.Stdout.Write(reply.Stdout)
+	}
+	if reply.Wake {
+		_, _ = os.Stderr.Write(reply.Stderr)
+		return wakeStatus
+	}
+	return 0
+}
+
+// hookFailed lets the session go on, records why, and tells the operator. The runtime is nil if there is no state folder.
+func (r *Runtime) hookFailed(h policy.Hook, s *policy.Session, err error, answer bool) {
+	failure := policy.HookFailure(h, err)
+	fmt.Fprintln(os.Stderr, failure.Tell)
+	if answer {
+		r.answer(h, failure)
+	}
+	if r == nil {
+		return
+	}
+	r.note(s, strings.TrimSpace("the "+string(h.Name))+" hook failed", err)
+	if h.Name == policy.Stop && s != nil && s.Goal != nil {
+		r.alert(s, policy.FaultAlert(s, err, r.Now()))
+	}
+}

@@ -1,0 +1,68 @@
+package hookrt
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hookmgr/hookmgr/hookrt/client"
+	"github.com/hookmgr/hookmgr/hookrt/procs"
+	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/plain"
+)
+
+// launchLimit is how long `claude --bg` may take to hand its session to the supervisor.
+const launchLimit = 45 * time.Second
+
+// Recipe takes the provider's settings from the running client, or from this shell if the client is gone.
+func (f *facts) Recipe(s *policy.Session) (policy.Recipe, error) {
+	program, err := client.Find(f.Home)
+	if err != nil {
+		return policy.Recipe{}, err
+	}
+	return policy.NewRecipe(program, clientEnv(s.Client.Process)), nil
+}
+
+// clientEnv is the environment that a client was started with, or else this process's own.
+func clientEnv(p policy.Process) []string {
+	if _, env := procs.Invocation(p.PID); procs.Alive(p) && len(env) > 0 {
+		return env
+	}
+	return os.Environ()
+}
+
+// launch starts a background client in the session's own working tree.
+func (r *Runtime) launch(l *policy.Launch) error {
+	program, err := client.Find(r.Home)
+	env := os.Environ()
+	if l.Recipe != nil {
+		// The program that was found then may have gone with an upgrade.
+		if _, missing := os.Stat(l.Recipe.Program); missing == nil {
+			program, err = l.Recipe.Program, nil
+		}
+		env = append(env, l.Recipe.Env...)
+	}
+	if err != nil {
+		return err
+	}
+	args := []string{program, "--bg", "--settings", `{"worktree":{"bgIsolation":"none"}}`}
+	for _, option := range [...][2]string{
+		{"--resume", l.Resume}, {"--permission-mode", string(l.Mode)}, {"--model", l.Model}, {"--name", l.Name}, {"--plugin-dir", l.PluginDir},
+	} {
+		if option[1] != "" {
+			args = append(args, option[0]+"="+option[1])
+		}
+	}
+	env = slices.DeleteFunc(env, func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return policy.MarksChild(name)
+	})
+	output, err := procs.Command{Args: append(args, l.Prompt), Dir: l.Dir, Env: env, Limit: launchLimit}.Run()
+	if err != nil {
+		return errors.New(plain.Line(fmt.Sprintf("`claude --bg`: %v: %s", err, plain.Tail(output, 300)), 400))
+	}
+	return nil
+}

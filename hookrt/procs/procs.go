@@ -1,0 +1,43 @@
+// Package procs looks at other processes, and runs commands with a time limit.
+package procs
+
+import (
+	"os"
+	"strings"
+
+	"github.com/hookmgr/hookmgr/policy"
+)
+
+// maxDepth ends a walk through a process table that changes under it.
+const maxDepth = 128
+
+// Identify returns the process that has a pid now. Its Start is empty if there is none.
+func Identify(pid int) policy.Process {
+	start, _ := lookUp(pid)
+	return policy.Process{PID: pid, Start: start}
+}
+
+// Alive reports whether a process still runs. Another with the same pid is not it.
+func Alive(p policy.Process) bool { return p.Start != "" && Identify(p.PID) == p }
+
+// Ancestors yields this process's parent, its parent, and so on.
+func Ancestors(yield func(policy.Process) bool) {
+	pid := os.Getppid()
+	for range maxDepth {
+		start, parent := lookUp(pid)
+		if start == "" || !yield(policy.Process{PID: pid, Start: start}) {
+			return
+		}
+		pid = parent
+	}
+}
+
+// Lookup returns the value of a variable in a list of NAME=value.
+func Lookup(env []string, name string) string {
+	for _, pair := range env {
+		if value, ok := strings.CutPrefix(pair, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}

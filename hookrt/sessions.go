@@ -1,0 +1,182 @@
+package hookrt
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/address"
+	"github.com/hookmgr/hookmgr/policy/grammar"
+	"github.com/hookmgr/hookmgr/statefile"
+)
+
+// Listed is a session as it is now, and its place.
+type Listed struct {
+	*policy.Session
+	Place address.Candidate
+}
+
+// eachID runs visit on every stored session, on as many cores as their number is worth.
+func (r *Runtime) eachID(visit func(id string) error) error {
+	ids, err := r.Store.IDs()
+	if err != nil {
+		return err
+	}
+	errs := make([]error, len(ids))
+	var next atomic.Int64
+	work := func() {
+		for i := next.Add(1) - 1; i < int64(len(ids)); i = next.Add(1) - 1 {
+			if err := visit(ids[i]); !errors.Is(err, statefile.ErrUnknown) {
+				errs[i] = err
+			}
+		}
+	}
+	var workers sync.WaitGroup
+	for range min(runtime.NumCPU()-1, len(ids)/32) {
+		workers.Go(work)
+	}
+	work()
+	workers.Wait()
+	return errors.Join(errs...)
+}
+
+// Glance returns a session as the policy would find it now, and changes nothing but to prune a dead one.
+func (r *Runtime) Glance(id string) (*policy.Session, error) {
+	s, err := r.Load(id)
+	if err != nil {
+		return nil, err
+	}
+	if policy.Decide(s, policy.Look{}, &facts{Runtime: r}, r.Now()).Forget {
+		if _, _, err := r.Apply(id, policy.Look{}); err != nil {
+			return nil, err
+		}
+		return nil, statefile.ErrUnknown
+	}
+	return s, nil
+}
+
+// Sessions lists the sessions, dead ones too, by name. The error names those that could not be read,
+// and comes with the rest.
+func (r *Runtime) Sessions() ([]Listed, error) {
+	var mu sync.Mutex
+	var all []Listed
+	err := r.eachID(func(id string) error {
+		s, err := r.Glance(id)
+		if err != nil {
+			return err
+		}
+		listed := Listed{s, r.placeOf(s)}
+		mu.Lock()
+		defer mu.Unlock()
+		all = append(all, listed)
+		return nil
+	})
+	slices.SortFunc(all, func(a, b Listed) int { return cmp.Or(cmp.Compare(a.Place.Name, b.Place.Name), cmp.Compare(a.ID, b.ID)) })
+	return all, err
+}
+
+// placeOf goes by the folder that a session was started in, so that a cd does not change its address.
+func (r *Runtime) placeOf(s *policy.Session) address.Candidate {
+	return r.Place(s.ID, s.Label(), s.Project, s.Turn.Phase != policy.Exited)
+}
+
+// Place describes a session in a folder for addressing.
+func (r *Runtime) Place(id, name, dir string, live bool) address.Candidate {
+	place := address.Candidate{ID: id, Name: name, Cwd: dir, Live: live}
+	if repo := r.repository(dir); repo.Top != "" {
+		place.Root, place.Repo = repo.Top, filepath.Base(repo.Top)
+		if filepath.Base(repo.CommonDir) == ".git" {
+			place.Repo = filepath.Base(filepath.Dir(repo.CommonDir))
+		}
+	}
+	return place
+}
+
+// Views returns the managed sessions, those that need a person first.
+func (r *Runtime) Views() ([]policy.View, error) {
+	all, err := r.Sessions()
+	lastTick, now := r.Store.Stamped(statefile.TickStamp), r.Now()
+	views := []policy.View{}
+	for _, s := range all {
+		if s.Goal != nil {
+			views = append(views, policy.ViewOf(s.Session, lastTick, now))
+		}
+	}
+	slices.SortStableFunc(views, func(a, b policy.View) int { return cmp.Compare(a.Urgency(), b.Urgency()) })
+	return views, err
+}
+
+// Query names a session.
+type Query struct {
+	Text string
+	// Self is the caller's session, which is no candidate when it is Sending.
+	Self    string
+	Sending bool
+	// Managed prefers the sessions that have a goal.
+	Managed bool
+}
+
+// Find returns the one session that a query names.
+func (r *Runtime) Find(q Query) (*policy.Session, error) {
+	if q.Text == "." || strings.HasPrefix(q.Text, "./") || strings.HasPrefix(q.Text, "..") {
+		q.Text, _ = filepath.Abs(q.Text)
+	}
+	all, unread := r.Sessions()
+	resolve := func(managed bool) (address.Candidate, error) {
+		var places []address.Candidate
+		for _, s := range all {
+			if !managed || s.Goal != nil {
+				places = append(places, s.Place)
+			}
+		}
+		return address.Resolve(q.Text, places, q.Self, q.Sending)
+	}
+	place, err := resolve(false)
+	if q.Managed {
+		// A session without a goal that the query names by its id or its name is what was meant.
+		exact := err == nil && (strings.EqualFold(q.Text, place.Name) && place.Name != filepath.Base(place.Cwd) || q.Text == place.ID)
+		if managed, managedErr := resolve(true); !exact && (managedErr == nil || errors.Is(managedErr, address.ErrAmbiguous)) {
+			place, err = managed, managedErr
+		}
+	}
+	if err != nil {
+		return nil, errors.Join(err, unread)
+	}
+	return all[slices.IndexFunc(all, func(s Listed) bool { return s.ID == place.ID })].Session, nil
+}
+
+// Manage carries out a line of the grammar on a session, and returns the answer.
+func (r *Runtime) Manage(target, line string) (string, error) {
+	by, _ := r.Caller()
+	command, _ := grammar.Parse(line, grammar.Context{Now: r.Now(), Managed: true})
+	dir, _ := os.Getwd()
+	order := policy.Order{Line: line, By: by, Dir: dir, Zone: os.Getenv("TZ")}
+	s, err := r.Find(Query{Text: target, Self: by.Session, Managed: policy.NeedsGoal(command)})
+	if err != nil {
+		return "", err
+	}
+	now, out, err := r.Apply(s.ID, order)
+	// A goal that moved since it was found is followed, so that `off` cannot miss it.
+	if err != nil && s.Goal != nil {
+		if link, _ := r.Store.Client(s.Client.Process); errors.Is(err, statefile.ErrUnknown) && link.Session != "" {
+			now, out, err = r.Apply(link.Session, order)
+		} else if now != nil && now.MovedTo != "" {
+			now, out, err = r.Apply(now.MovedTo, order)
+		}
+	}
+	if err != nil {
+		return "", err
+	}
+	if _, status := command.(grammar.Status); status {
+		return out.Answer.Tell, nil
+	}
+	return fmt.Sprintf("%s: %s", now.Handle(), out.Answer.Tell), nil
+}

@@ -1,0 +1,57 @@
+package hookrt
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/plain"
+)
+
+// projectFile is the part of .pai/project.yaml that says where status goes.
+type projectFile struct {
+	Status struct {
+		Sink  string `yaml:"sink"`
+		Forge struct {
+			Repo   string `yaml:"repo"`
+			Anchor string `yaml:"anchor"`
+		} `yaml:"forge"`
+	} `yaml:"status"`
+}
+
+func (*facts) Sink(root string) (policy.Sink, error) {
+	info, err := os.Stat(filepath.Join(root, "Notes"))
+	sink := policy.Sink{Notes: err == nil && info.IsDir()}
+	for dir := root; ; dir = filepath.Dir(dir) {
+		path := filepath.Join(dir, ".pai", "project.yaml")
+		text, err := readText(path, 1<<20)
+		if err == nil {
+			sink.Repo, sink.Anchor, err = forgeIn(text)
+		}
+		switch {
+		case err == nil:
+			return sink, nil
+		case !errors.Is(err, fs.ErrNotExist):
+			return sink, fmt.Errorf("%s: %w", path, err)
+		case dir == filepath.Dir(dir):
+			return sink, nil
+		}
+	}
+}
+
+func forgeIn(text string) (repo, anchor string, err error) {
+	var project projectFile
+	if err := yaml.Unmarshal([]byte(text), &project); err != nil || project.Status.Sink != "forge" {
+		return "", "", err
+	}
+	forge := project.Status.Forge
+	if forge.Repo == "" || forge.Anchor == "" {
+		return "", "", errors.New("status.sink is forge, which needs status.forge.repo and status.forge.anchor (quote an anchor that starts with #)")
+	}
+	return plain.Line(forge.Repo, 200), plain.Line(forge.Anchor, 200), nil
+}

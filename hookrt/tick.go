@@ -1,0 +1,86 @@
+package hookrt
+
+import (
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/hookmgr/hookmgr/hookrt/procs"
+	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/statefile"
+)
+
+const sweepEvery = time.Hour
+
+// Tick looks at every session, and rings for whatever has come due.
+func (r *Runtime) Tick() error {
+	unlock, err := r.Store.LockTick()
+	if errors.Is(err, statefile.ErrLocked) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	stampErr := r.Store.SetStamp(statefile.TickStamp, r.Now())
+	var mu sync.Mutex
+	var decided []result
+	err = r.eachID(func(id string) error {
+		if r.nothingDue(id) {
+			return nil
+		}
+		res, err := r.pass(id, policy.Tick{})
+		if err != nil {
+			r.tickFailed(res.session, err)
+			return err
+		}
+		r.ring(res)
+		mu.Lock()
+		defer mu.Unlock()
+		decided = append(decided, res)
+		return nil
+	})
+	config, _ := r.Store.Config()
+	digest := config.Digest && r.comesDue(statefile.DigestStamp, policy.DigestEvery)
+	if r.comesDue(statefile.SweepStamp, sweepEvery) {
+		r.Store.Sweep(r.Now(), procs.Alive)
+	}
+	unlock()
+
+	for _, res := range decided {
+		r.carryOut(res)
+	}
+	if digest {
+		views, _ := r.Views()
+		if alert, any := policy.DigestAlert(views, r.Now()); any {
+			r.alert(nil, alert)
+		}
+	}
+	r.drainAlerts(config)
+	return errors.Join(stampErr, err)
+}
+
+// nothingDue tries the tick on a copy read without the lock, which is all that most sessions need.
+func (r *Runtime) nothingDue(id string) bool {
+	file, err := r.Store.Peek(id)
+	if err != nil {
+		return false
+	}
+	res := r.decide(file, policy.Tick{})
+	return !res.Forget && len(res.session.Mail.Outgoing) == 0 && !file.Changed()
+}
+
+// tickFailed alerts by the clock, twice an hour, since a state that cannot be saved cannot remember an alert.
+func (r *Runtime) tickFailed(s *policy.Session, err error) {
+	r.note(s, "a tick failed", err)
+	if s != nil && s.Goal != nil && r.Now().Minute()%30 == 0 {
+		r.alert(s, policy.FaultAlert(s, err, r.Now()))
+	}
+}
+
+// comesDue reports whether a stamp is older than every, and if so renews it.
+func (r *Runtime) comesDue(stamp statefile.Stamp, every time.Duration) bool {
+	now := r.Now()
+	if last := r.Store.Stamped(stamp); last != nil && now.Sub(*last).Abs() < every {
+		return false
+	}
+	return r.Store.SetStamp(stamp, now) == nil
+}

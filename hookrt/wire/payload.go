@@ -1,0 +1,161 @@
+// Package wire is the format of a hook call: the payload that the client sends, and the answer that it takes.
+package wire
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unsafe"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/hookmgr/hookmgr/policy"
+)
+
+const (
+	// MaxPayload is the largest payload that is read.
+	MaxPayload = 64 << 20
+	// digestSpan is how much of each end of a tool's argument goes into its digest.
+	digestSpan = 2048
+)
+
+// ReadPayload reads a payload whole. The buffer grows in two steps, the last to the limit: pages that
+// are never written cost nothing, so a large payload takes its own size in memory and no more.
+func ReadPayload(r io.Reader) (string, error) {
+	var buf []byte
+	for _, size := range [...]int{4 << 10, 256 << 10, MaxPayload + 1} {
+		grown := make([]byte, size)
+		have := copy(grown, buf)
+		n, err := io.ReadFull(r, grown[have:])
+		buf = grown[:have+n]
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			return unsafe.String(unsafe.SliceData(buf), len(buf)), nil
+		} else if err != nil {
+			return "", fmt.Errorf("the hook payload cannot be read: %w", err)
+		}
+	}
+	return "", errors.New("the hook payload is over the limit of 64 MiB")
+}
+
+// Parse reads a payload. With an error, the hook holds whatever could be told.
+func Parse(payload string) (policy.Hook, error) {
+	var h policy.Hook
+	if strings.TrimSpace(payload) == "" {
+		return h, errors.New("the hook payload is empty. `hookmgr hook` is for Claude Code to run, with an event on standard input")
+	}
+	root := gjson.Parse(payload)
+	if !root.IsObject() || !gjson.Valid(payload) {
+		return h, fmt.Errorf("the hook payload is not a valid JSON object (%d bytes)", len(payload))
+	}
+	var tool, prompt, args, newCwd string
+	var input gjson.Result
+	root.ForEach(func(key, value gjson.Result) bool {
+		switch key.Str {
+		case "hook_event_name":
+			h.Name = policy.HookName(value.Str)
+		case "session_id":
+			h.SessionID = value.Str
+		case "session_title":
+			h.Title = value.Str
+		case "transcript_path":
+			h.Transcript = value.Str
+		case "cwd":
+			h.Cwd = value.Str
+		case "new_cwd":
+			newCwd = value.Str
+		case "model":
+			h.Model = value.Str
+		case "permission_mode":
+			h.Mode = policy.Mode(value.Str)
+		case "context_window":
+			if size := value.Get("context_window_size").Int(); size > 0 && size < 1<<40 {
+				h.Window = &size
+			}
+		case "agent_id":
+			h.Agent = value.Str
+		case "agent_transcript_path":
+			h.AgentTranscript = value.Str
+		case "source", "reason", "error", "notification_type":
+			h.Reason = value.Str
+		case "prompt", "last_assistant_message", "message":
+			prompt = value.Str
+		case "command_name":
+			h.Command = value.Str
+		case "command_args":
+			args = value.Str
+		case "tool_name":
+			tool = value.Str
+		case "tool_input":
+			input = value
+		case "tool_calls":
+			value.ForEach(func(_, call gjson.Result) bool {
+				h.Calls = append(h.Calls, callOf(call.Get("tool_name").Str, call.Get("tool_input")))
+				return true
+			})
+		case "background_tasks":
+			value.ForEach(func(_, task gjson.Result) bool {
+				h.Background = append(h.Background, policy.Task{ID: task.Get("id").Str, What: task.Get("description").Str})
+				return true
+			})
+		case "session_crons":
+			value.ForEach(func(_, cron gjson.Result) bool {
+				h.Scheduled = append(h.Scheduled, cron.Get("prompt").Str)
+				return true
+			})
+		}
+		return true
+	})
+	if h.Text = prompt; h.Name == policy.UserPromptExpansion {
+		h.Text = args
+	}
+	if newCwd != "" {
+		h.Cwd = newCwd
+	}
+	if tool != "" {
+		h.Calls = []policy.Call{callOf(tool, input)}
+	}
+	switch {
+	case h.Name == "":
+		return h, errors.New("the hook payload names no event (hook_event_name)")
+	case !h.Name.Known():
+		return h, fmt.Errorf("hookmgr does not handle the event %.40q. `hookmgr install` brings the hook entries up to date", h.Name)
+	case h.SessionID == "":
+		return h, errors.New("the hook payload has no session_id, so nothing is recorded")
+	}
+	return h, nil
+}
+
+func callOf(tool string, input gjson.Result) policy.Call {
+	call, parts := policy.Call{Tool: tool}, []string{tool}
+	input.ForEach(func(key, value gjson.Result) bool {
+		switch key.Str {
+		case "description", "timeout":
+			// The model rewords these freely when it repeats a call.
+			return true
+		case "file_path", "notebook_path":
+			if call.Subject = value.Str; strings.HasSuffix(tool, "Edit") || tool == "Write" {
+				call.Path = value.Str
+			}
+		case "command", "skill", "prompt", "url", "query", "pattern":
+			if call.Subject == "" {
+				call.Subject = value.Str
+			}
+		case "questions":
+			var questions []string
+			for _, question := range value.Array() {
+				questions = append(questions, question.Get("question").Str)
+			}
+			call.Subject = strings.Join(questions, " ")
+		}
+		raw := value.Raw
+		if len(raw) > 2*digestSpan {
+			raw = raw[:digestSpan] + strconv.Itoa(len(raw)) + raw[len(raw)-digestSpan:]
+		}
+		parts = append(parts, key.Str, raw)
+		return true
+	})
+	call.Digest = policy.DigestOf(parts...)
+	return call
+}

@@ -1,0 +1,248 @@
+package policy
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hookmgr/hookmgr/policy/plain"
+	"github.com/hookmgr/hookmgr/policy/redact"
+)
+
+const (
+	// acceptLimit is how long the transcript may take to show a message.
+	acceptLimit = 10 * time.Second
+	maxTries    = 3
+	maxAnswer   = 64 << 10
+)
+
+// witness weighs a transcript record as evidence for the open receipts.
+func (p *pass) witness(r Record) {
+	p.settleEach(func(m *Message) (Verdict, string) {
+		d := m.Delivery
+		if d == nil {
+			return "", ""
+		}
+		marked := slices.Contains(r.Marks, m.ID)
+		switch {
+		case marked && d.Accepted == nil:
+			d.Accepted, d.Entered, m.Text, p.out.Backup = new(p.now), true, "", true
+		case r.Kind == RecordAnswer:
+			if d.Answered, d.Final = true, nil; r.Final && d.Accepted != nil {
+				d.Final = answerOf(r.Text)
+			}
+		case d.Accepted == nil || d.Stopped != nil || r.Kind != RecordPrompt:
+		case d.OwnPromptDue && !d.Answered:
+			d.OwnPromptDue = false
+		case r.Rewound:
+			return Unverifiable, "the conversation was rewound or forked after it was accepted"
+		case marked || r.Typed && !d.Busy && !p.s.Goal.held(HoldRetry, HoldLimit):
+			return Unverifiable, "another turn began before its own was seen to end, so two turns could be its answer"
+		}
+		return "", ""
+	})
+}
+
+func answerOf(text string) *string {
+	text = redact.Text(plain.Head(text, 2*maxAnswer))
+	if len(text) > maxAnswer {
+		text = plain.Head(text, maxAnswer) + "\n[cut at 64 KiB]"
+	}
+	return &text
+}
+
+// closeCycle notes the stop for the messages that this cycle took. Their verdicts wait for the transcript.
+func (p *pass) closeCycle(final string) {
+	for i := range p.s.Mail.Items {
+		d := p.s.Mail.Items[i].Delivery
+		if d == nil || !d.Entered || d.Stopped != nil {
+			continue
+		}
+		d.Busy = slices.ContainsFunc(p.s.Turn.Background, func(id string) bool { return !slices.Contains(d.Before, id) })
+		if !d.Busy {
+			d.Stopped = answerOf(final)
+		}
+	}
+	p.settleMail()
+}
+
+// settleMail gives each message the verdict that the evidence allows, and queues again what was not accepted.
+func (p *pass) settleMail() {
+	s := p.s
+	if s.Turn.Phase == Exited {
+		p.abandonMail("the session's process ended")
+	}
+	p.settleEach(func(m *Message) (Verdict, string) {
+		d := m.Delivery
+		switch {
+		case d != nil && d.Accepted != nil && d.Stopped != nil:
+			return Completed, ""
+		case m.ReplyBy != nil && p.now.After(*m.ReplyBy):
+			return Failed, "there was no answer in time"
+		case d == nil:
+			m.Held = p.holdReason(*m)
+		case d.Accepted == nil && (d.Stopped != nil || s.Turn.Phase == AtRest) && p.passed(d.At, acceptLimit):
+			return p.unaccepted(m)
+		}
+		return "", ""
+	})
+	if slices.ContainsFunc(s.Mail.Items, func(m Message) bool { return m.Held != "" }) {
+		p.reportHeld()
+	} else {
+		p.calm(TopicHeld)
+	}
+}
+
+// unaccepted deals with a message that was handed over and is not in the transcript.
+func (p *pass) unaccepted(m *Message) (Verdict, string) {
+	switch d := m.Delivery; {
+	case d.Stopped != nil && !d.Answered:
+		return Unverifiable, "its cycle ended, but the transcript shows nothing of it"
+	case m.Tries >= maxTries:
+		return Unverifiable, fmt.Sprintf("it was handed over %d times and never appeared in the transcript", m.Tries)
+	}
+	m.Delivery = nil
+	p.log(EntryMessage, "%s %s was not accepted, and is queued again", m.Kind, m.ID)
+	return "", ""
+}
+
+// abandonMail closes the receipts of a conversation that goes no further. What it never accepted is kept.
+func (p *pass) abandonMail(why string) {
+	p.closeFromTranscript("not completed: " + why)
+	p.settleEach(func(m *Message) (Verdict, string) {
+		if m.Delivery != nil {
+			return p.unaccepted(m)
+		}
+		return "", ""
+	})
+}
+
+// closeFromTranscript judges accepted messages whose cycle ended with no Stop hook.
+func (p *pass) closeFromTranscript(failure string) {
+	p.settleEach(func(m *Message) (Verdict, string) {
+		switch d := m.Delivery; {
+		case d == nil || d.Accepted == nil:
+			return "", ""
+		case d.Stopped != nil || d.Final != nil && !d.Busy:
+			return Completed, ""
+		}
+		return Failed, failure
+	})
+}
+
+// failOpenMail fails the messages of a cycle that was cut short.
+func (p *pass) failOpenMail(why string) {
+	p.settleEach(func(m *Message) (Verdict, string) {
+		if d := m.Delivery; d != nil && d.Entered && d.Stopped == nil {
+			return Failed, why
+		}
+		return "", ""
+	})
+}
+
+// doubtMail gives up on the receipts whose evidence can no longer be trusted.
+func (p *pass) doubtMail(why string) {
+	p.settleEach(func(m *Message) (Verdict, string) {
+		if d := m.Delivery; d != nil && (d.Accepted == nil || d.Stopped == nil) {
+			return Unverifiable, why
+		}
+		return "", ""
+	})
+}
+
+// settleEach takes out of the mailbox each message that gets a verdict, and returns how many did.
+func (p *pass) settleEach(judge func(*Message) (Verdict, string)) int {
+	s := p.s
+	var settled []string
+	for i := range s.Mail.Items {
+		m := &s.Mail.Items[i]
+		if verdict, reason := judge(m); verdict != "" {
+			p.settle(m, verdict, reason)
+			settled = append(settled, m.ID)
+		}
+	}
+	if len(settled) > 0 {
+		s.Mail.Items = slices.DeleteFunc(s.Mail.Items, func(m Message) bool { return slices.Contains(settled, m.ID) })
+	}
+	return len(settled)
+}
+
+func (p *pass) settle(m *Message, verdict Verdict, reason string) {
+	s := p.s
+	receipt := s.receiptOf(m)
+	receipt.Verdict, receipt.Reason, receipt.Settled = verdict, reason, new(p.now)
+	if d := m.Delivery; verdict == Completed {
+		receipt.Answer = valueOr(d.Stopped, valueOr(d.Final, ""))
+	}
+	p.out.Receipts, p.out.Backup = append(p.out.Receipts, receipt), true
+	if reason != "" {
+		reason = ": " + reason
+	}
+	p.log(EntryMessage, "%s %s %s%s", m.Kind, m.ID, verdict, reason)
+	if m.ReplyBy != nil {
+		s.Mail.Outgoing = append(s.Mail.Outgoing, Letter{To: m.From.Session, Message: Message{
+			ID: idPrefix + p.facts.NewID(), Kind: KindAnswer, Text: replyText(receipt), Summary: m.Excerpt, Hops: m.Hops + 1,
+			From: Actor{Session: s.ID, Name: s.Label(), Mode: s.Mode},
+		}})
+	}
+}
+
+func (s *Session) receiptOf(m *Message) Receipt {
+	r := Receipt{ID: m.ID, Kind: m.Kind, Session: s.ID, Verdict: Queued, Excerpt: m.Excerpt, Digest: m.Digest, Queued: m.Queued}
+	if m.Held != "" {
+		r.Verdict, r.Reason = Held, m.Held
+	} else if m.Delivery != nil && m.Delivery.Accepted != nil {
+		r.Verdict, r.Accepted = Accepted, m.Delivery.Accepted
+	}
+	return r
+}
+
+// OpenReceipt returns the receipt of a message that is still in the mailbox.
+func (s *Session) OpenReceipt(id string) (Receipt, bool) {
+	for i := range s.Mail.Items {
+		if m := &s.Mail.Items[i]; m.ID == id {
+			return s.receiptOf(m), true
+		}
+	}
+	return Receipt{}, false
+}
+
+// apply opens a receipt for the running turn. An idle session's receipt is for the message that is about
+// to start a turn, or else for the turn that ended last.
+func (Watch) apply(p *pass) {
+	s := p.s
+	p.catchUp(true)
+	if next := p.deliverable(); s.Turn.Phase == AtRest && len(next) > 0 {
+		p.out.Receipt = next[0].ID
+		return
+	}
+	if len(s.Mail.Items) >= maxPending {
+		p.out.Err = fmt.Errorf("the mailbox of %s is full: %d items are pending", s.Label(), maxPending)
+		return
+	}
+	m := Message{ID: idPrefix + p.facts.NewID(), Kind: KindTurn, Queued: p.now}
+	m.Delivery = &Delivery{At: p.now, Entered: true, Accepted: new(p.now), Before: s.Turn.Background}
+	p.out.Receipt, p.out.Durable = m.ID, true
+
+	seen, answer := p.lookBack(func(Record) {})
+	if s.Seen == nil {
+		s.Seen = seen
+	}
+	switch {
+	case seen.Fault != "":
+		p.settle(&m, Unverifiable, seen.Fault)
+	case s.Turn.Phase == Running:
+		// The running turn's own prompt may not be on disk yet, and is no second candidate.
+		m.Delivery.OwnPromptDue = seen.Last != "" || seen.Meter.Cursor.Offset == 0
+		s.Mail.Items = append(s.Mail.Items, m)
+	case seen.Last == endedWell:
+		m.Delivery.Final = answerOf(answer)
+		p.settle(&m, Completed, "no turn is running; this is the last one")
+	case seen.Last != "":
+		p.settle(&m, Failed, "the last turn ended in an "+string(seen.Last))
+	case s.Turn.Phase == Exited && seen.Meter.Cursor.Offset > 0:
+		p.settle(&m, Failed, "not completed: the session's process ended")
+	default:
+		p.settle(&m, Unverifiable, "no turn is running, and the transcript shows none that has ended")
+	}
+}

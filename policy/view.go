@@ -1,0 +1,252 @@
+package policy
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hookmgr/hookmgr/policy/clock"
+)
+
+// State is the one word for how a session is doing.
+type State string
+
+// The states of a session.
+const (
+	Working  State = "working"
+	Idle     State = "idle"
+	Waiting  State = "waiting"
+	Backoff  State = "backoff"
+	Retrying State = "retrying"
+	Limited  State = "limited"
+	Blocked  State = "blocked"
+	Paused   State = "paused"
+	Ended    State = "ended"
+	Gone     State = "gone"
+)
+
+// State names the session's state.
+func (s *Session) State() State {
+	switch g := s.Goal; {
+	case g.is(Finished):
+		return Ended
+	case s.Turn.Phase == Exited:
+		return Gone
+	case g.is(Suspended):
+		return Paused
+	case len(s.Dialogs) > 0:
+		return Blocked
+	case s.Turn.Phase == Running:
+		return Working
+	case g == nil || g.Hold == nil:
+		return Idle
+	}
+	switch s.Goal.Hold.Kind {
+	case HoldRetry:
+		return Retrying
+	case HoldLimit:
+		return Limited
+	case HoldBackoff:
+		return Backoff
+	case HoldBlocked:
+		return Blocked
+	default:
+		return Waiting
+	}
+}
+
+// Status says what a running session's client is doing.
+func (s *Session) Status() Status {
+	switch {
+	case len(s.Dialogs) > 0:
+		return StatusWaiting
+	case s.Turn.Phase == Running:
+		return StatusBusy
+	}
+	return StatusIdle
+}
+
+// View is a managed session as the operator sees it, and a row of `status --json`.
+type View struct {
+	SessionID string    `json:"session_id"`
+	Name      string    `json:"name"`
+	Cwd       string    `json:"cwd"`
+	Objective string    `json:"objective"`
+	State     State     `json:"state"`
+	Since     time.Time `json:"since"`
+	// Reason says why the session is in a state other than working.
+	Reason  string     `json:"reason"`
+	Until   *time.Time `json:"until"`
+	NextDue *time.Time `json:"next_due"`
+
+	ContextTokens *int64 `json:"context_tokens"`
+	TriggerTokens *int64 `json:"trigger_tokens"`
+	// FillRate is in tokens a minute, and CompactsAt when the trigger is reached at that rate.
+	FillRate   *int64     `json:"fill_rate"`
+	CompactsAt *time.Time `json:"compacts_at"`
+	Handover   *Written   `json:"last_handover"`
+
+	Pending int   `json:"pending"`
+	Cycles  int64 `json:"cycles"`
+	Tokens  int64 `json:"tokens"`
+	// Settings describes the options that are set, and Attention what needs the operator.
+	Settings  []string `json:"settings"`
+	Attention []string `json:"attention"`
+}
+
+// ViewOf describes a session, with its times in now's zone.
+func ViewOf(s *Session, lastTick *time.Time, now time.Time) View {
+	local := func(t time.Time) *time.Time { return new(t.In(now.Location()).Truncate(time.Second)) }
+	v := View{
+		SessionID: s.ID, Name: s.Label(), Cwd: s.Cwd, State: s.State(), Since: *local(s.Since), Reason: s.reason(),
+		ContextTokens: s.Context.Tokens, TriggerTokens: s.Context.Trigger, FillRate: s.Context.fillRate(now),
+		Settings: append([]string{}, s.optionLines(now)...), Attention: s.attention(lastTick, now),
+	}
+	for _, m := range s.Mail.Items {
+		if m.Delivery == nil {
+			v.Pending++
+		}
+	}
+	g := s.Goal
+	if g == nil {
+		return v
+	}
+	v.Objective, v.Cycles, v.Tokens, v.Handover = g.Objective, g.Spent.Cycles, g.Spent.Tokens, g.Handover.Last
+	if g.Until != nil {
+		v.Until = local(*g.Until)
+	}
+	if g.is(Active) && s.Turn.Phase == AtRest && g.Hold == nil {
+		v.NextDue = local(now)
+	} else if g.is(Active) && s.Turn.Phase == AtRest && g.Hold.Due != nil {
+		v.NextDue = local(*g.Hold.Due)
+	}
+	if v.FillRate != nil && v.TriggerTokens != nil && v.State == Working {
+		minutes := min(max(*v.TriggerTokens-*v.ContextTokens, 0) / *v.FillRate, 100*24*60)
+		v.CompactsAt = local(now.Add(time.Duration(minutes) * time.Minute))
+	}
+	return v
+}
+
+func (s *Session) reason() string {
+	switch state, g := s.State(), s.Goal; {
+	case state == Gone:
+		return s.whyGone()
+	case len(s.Dialogs) > 0:
+		return "waiting on " + s.Dialogs[0].What
+	case g == nil:
+		return ""
+	case g.Why != "":
+		return g.Why
+	case g.Hold != nil && state != Working:
+		return g.Hold.Why
+	}
+	return ""
+}
+
+func (s *Session) attention(lastTick *time.Time, now time.Time) []string {
+	notes := []string{}
+	for _, n := range s.Notices {
+		notes = append(notes, n.Text)
+	}
+	if !s.Goal.live() || s.Turn.Phase == Exited || s.Client.Headless {
+		return notes
+	}
+	if s.unanswered(now) && !slices.ContainsFunc(s.Notices, func(n Notice) bool { return n.Topic == TopicBell }) {
+		notes = append(notes, "the doorbell has been unanswered since "+clock.Show(s.Bell.Ring.First, now)+".")
+	} else if !s.Bell.Watched {
+		notes = append(notes, "the session has no doorbell. Restart it with `claude --continue`.")
+	}
+	if lastTick == nil {
+		notes = append(notes, "no tick has ever run, so waits do not end. Run `hookmgr doctor`.")
+	} else if ticksStopped(lastTick, now) {
+		notes = append(notes, "ticks stopped at "+clock.Show(*lastTick, now)+", so waits do not end. Run `hookmgr doctor`.")
+	}
+	return notes
+}
+
+// Urgency orders sessions by how much they need a person, most first.
+func (v View) Urgency() int {
+	switch {
+	case v.State == Blocked:
+		return 0
+	case v.State == Gone:
+		return 1
+	case len(v.Attention) > 0 && v.State != Ended:
+		return 2
+	case v.State == Paused || v.State == Ended:
+		return 4
+	}
+	return 3
+}
+
+// Describe is the detailed status of one session, as plain lines.
+func (v View) Describe(config Config, now time.Time) string {
+	var b strings.Builder
+	line := func(label, format string, args ...any) {
+		fmt.Fprintf(&b, "%-10s %s\n", label, fmt.Sprintf(format, args...))
+	}
+	line("Session", "%s (#%s)", excerpt(v.Name, 60), ShortID(v.SessionID))
+	if v.Objective == "" {
+		line("Objective", "none. `/manage <objective>` starts a goal; `/manage help` lists the commands.")
+	} else {
+		line("Objective", "%s", excerpt(v.Objective, 1000))
+		line("State", "%s", strings.TrimSuffix(fmt.Sprintf("%s for %s: %s", v.State, clock.Length(max(now.Sub(v.Since), 0)), v.Reason), ": "))
+		if v.NextDue != nil {
+			line("Next due", "%s", clock.Show(*v.NextDue, now))
+		}
+		if v.Until != nil {
+			line("Until", "%s", clock.Show(*v.Until, now))
+		}
+		line("Context", "%s", v.contextText(now))
+		line("Spent", "%s", Spent{Tokens: v.Tokens, Cycles: v.Cycles})
+	}
+	if v.Handover != nil {
+		line("Handover", "%s, at %s", v.Handover.Path, clock.Show(v.Handover.At, now))
+	}
+	if v.Pending > 0 {
+		line("Pending", "%s", count(v.Pending, "message"))
+	}
+	if rules := config.Rules; rules != (Rules{}) {
+		line("Rules", "%s", excerpt(rules.From+rules.Text, 200))
+	}
+	for _, setting := range v.Settings {
+		line("Setting", "%s", setting)
+	}
+	for _, note := range v.Attention {
+		line("Needs you", "%s", note)
+	}
+	return strings.TrimSuffix(b.String(), "\n")
+}
+
+func (v View) contextText(now time.Time) string {
+	if v.ContextTokens == nil {
+		return "unknown"
+	}
+	text := clock.Tokens(*v.ContextTokens)
+	if v.TriggerTokens != nil {
+		text += " of " + clock.Tokens(*v.TriggerTokens)
+	}
+	if v.FillRate != nil {
+		text += ", filling " + clock.Tokens(*v.FillRate) + " a minute"
+	}
+	if v.CompactsAt != nil {
+		text += ", compaction at about " + clock.Show(*v.CompactsAt, now)
+	}
+	return text
+}
+
+// DigestEvery is the time between two digests.
+const DigestEvery = 30*time.Minute - tickSlack
+
+// DigestAlert sums up the sessions that are neither paused nor ended. It reports false if there are none.
+func DigestAlert(views []View, now time.Time) (Alert, bool) {
+	var lines []string
+	for _, v := range views {
+		if v.State != Paused && v.State != Ended {
+			lines = append(lines, fmt.Sprintf("%s: %s, %s, context %s. %s",
+				excerpt(v.Name, 40), v.State, count(v.Cycles, "cycle"), v.contextText(now), excerpt(v.Objective, 60)))
+		}
+	}
+	return Alert{At: now, Topic: TopicDigest, Title: "hookmgr: digest", Text: strings.Join(lines, "\n")}, len(lines) > 0
+}

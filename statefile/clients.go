@@ -1,0 +1,72 @@
+package statefile
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/hookmgr/hookmgr/policy"
+)
+
+// Link is what is known of a client process: the session that it runs, and how its hooks are wired.
+// It is stored as the target of a symbolic link, which is made and read in one call.
+type Link struct {
+	Session string
+	Wiring  policy.Wiring
+}
+
+func (st Store) clientPath(p policy.Process) string {
+	return st.path(clientsDir, strconv.Itoa(p.PID)+"-"+p.Start)
+}
+
+// Client looks a process up.
+func (st Store) Client(p policy.Process) (Link, bool) {
+	target, err := os.Readlink(st.clientPath(p))
+	session, wiring, _ := strings.Cut(target, ":")
+	return Link{session, policy.Wiring{Direct: strings.Contains(wiring, "d"), Socket: strings.Contains(wiring, "s")}}, err == nil
+}
+
+// LinkClient records that a session's client is running it.
+func (st Store) LinkClient(s *policy.Session) error {
+	path, target := st.clientPath(s.Client.Process), s.ID+":"
+	if s.Client.Wiring.Direct {
+		target += "d"
+	}
+	if s.Client.Wiring.Socket {
+		target += "s"
+	}
+	err := makingFolder(path, func() error { return os.Symlink(target, path) })
+	if !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	if old, _ := os.Readlink(path); old == target {
+		return nil
+	}
+	st.unlinkClient(s.Client.Process)
+	return os.Symlink(target, path)
+}
+
+func (st Store) unlinkClient(p policy.Process) { _ = os.Remove(st.clientPath(p)) }
+
+// Clients yields the recorded client processes, a few at a time, so that a search can stop early.
+func (st Store) Clients(yield func(policy.Process) bool) {
+	f, err := os.Open(st.Dir + "/" + clientsDir)
+	if err != nil {
+		return
+	}
+	defer closeQuietly(f)
+	for {
+		names, err := f.Readdirnames(16)
+		for _, name := range names {
+			digits, start, _ := strings.Cut(name, "-")
+			if pid, err := strconv.Atoi(digits); err == nil && !yield(policy.Process{PID: pid, Start: start}) {
+				return
+			}
+		}
+		if err != nil {
+			return
+		}
+	}
+}

@@ -1,0 +1,53 @@
+package statefile
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/statefile/codec"
+)
+
+// outboxLife is how long an alert that the operator's command keeps failing on is worth another try.
+const outboxLife = 12 * time.Hour
+
+// Spool keeps an alert until the operator's command has taken it. Alerts often come when the network is down.
+func (st Store) Spool(a policy.Alert) error {
+	name := fmt.Sprintf("%020d-%08x%s", a.At.UnixNano(), policy.DigestOf(a.SessionID, a.Text), stateSuffix)
+	return replace(st.path(outboxDir, name), codec.Append(nil, &a), false)
+}
+
+// Drain sends the spooled alerts, oldest first, until one fails or more says to stop. If another
+// process is at it, that one sends them.
+func (st Store) Drain(now time.Time, more func() bool, send func(policy.Alert) error) error {
+	for more() {
+		names, err := st.names(outboxDir, stateSuffix)
+		if err != nil || len(names) == 0 {
+			return err
+		}
+		if err := st.sendOne(st.path(outboxDir, slices.Min(names)+stateSuffix), now, send); errors.Is(err, ErrLocked) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (st Store) sendOne(path string, now time.Time, send func(policy.Alert) error) error {
+	l, err := lock(st.Dir+"/outbox.lock", false)
+	if err != nil {
+		return err
+	}
+	defer closeQuietly(l)
+	var alert policy.Alert
+	if readJSON(path, &alert) == nil && now.Sub(alert.At) < outboxLife {
+		if err := send(alert); err != nil {
+			return err
+		}
+	}
+	return os.RemoveAll(path)
+}

@@ -1,0 +1,19 @@
+package statefile
+
+import (
+	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/statefile/codec"
+)
+
+// PutReceipt stores a final receipt, where it outlives its session.
+func (st Store) PutReceipt(r policy.Receipt) error {
+	return replace(st.path(receiptsDir, r.ID+stateSuffix), codec.Append(nil, &r), false)
+}
+
+// Receipt returns a message's final receipt, if it has one.
+func (st Store) Receipt(id string) (r policy.Receipt, found bool, err error) {
+	if policy.IsReceiptID(id) {
+		err = readJSON(st.path(receiptsDir, id+stateSuffix), &r)
+	}
+	return r, err == nil && r.ID != "", err
+}

@@ -1,0 +1,206 @@
+package statefile
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/tidwall/gjson"
+
+	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/statefile/codec"
+)
+
+// Version is the version of the format that this program writes.
+const Version = 1
+
+const (
+	stateSuffix  = ".json"
+	backupSuffix = ".bak"
+	damagedInfix = ".damaged-"
+)
+
+var (
+	// ErrUnknown says that there is no state for a session.
+	ErrUnknown = errors.New("hookmgr does not know this session")
+	// ErrNewer says that a file was written by a later release, and is left alone.
+	ErrNewer = errors.New("it was written by a newer hookmgr, and is left alone. Upgrade this one")
+)
+
+// File is a session's state as it was read.
+type File struct {
+	Session *policy.Session
+	// Damage is set if the file could not be understood and was set aside.
+	Damage *policy.Recovered
+
+	store Store
+	lock  *flock.Flock
+	// text is what the file holds, without padding, and size its length with it.
+	text string
+	size int
+}
+
+// Bell is the path of a session's doorbell. It is never replaced, so it also carries the session's lock.
+func (st Store) Bell(id string) string { return st.path(bellsDir, id) }
+
+// Ring rings a session's doorbell.
+func (st Store) Ring(id string) error {
+	return writeFile(st.Bell(id), 0, strconv.AppendInt(nil, time.Now().UnixNano(), 10), false)
+}
+
+// IDs lists the sessions that have state.
+func (st Store) IDs() ([]string, error) { return st.names(sessionsDir, stateSuffix) }
+
+// Open locks a session and reads it. With create, one that has no state starts empty.
+func (st Store) Open(id string, create bool) (*File, error) {
+	if !ValidID(id) {
+		return nil, fmt.Errorf("%.40q is not a session id", id)
+	}
+	l, err := lock(st.Bell(id), true)
+	if err != nil {
+		return nil, err
+	}
+	f := &File{store: st, lock: l}
+	if err = f.read(id, stateSuffix); err != nil {
+		err = f.recover(id, err)
+	}
+	if errors.Is(err, ErrUnknown) {
+		if create {
+			f.Session, err = &policy.Session{Version: Version, ID: id}, nil
+		} else {
+			_ = os.Remove(st.Bell(id))
+		}
+	}
+	if err != nil {
+		f.Close()
+		return nil, err
+	}
+	return f, nil
+}
+
+// Peek reads a session without its lock, for a look that changes nothing. A file that is being
+// written can fail to read; Open is then the way.
+func (st Store) Peek(id string) (*File, error) {
+	f := &File{store: st}
+	return f, f.read(id, stateSuffix)
+}
+
+// damage is the reason why a file's content cannot be understood.
+type damage struct{ error }
+
+func (f *File) read(id, suffix string) error {
+	path := f.store.path(sessionsDir, id+suffix)
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(data) == 0 {
+		return ErrUnknown
+	} else if err != nil {
+		return err
+	}
+	text := strings.TrimRight(string(data), " \n")
+	s := &policy.Session{}
+	err = codec.Decode(text, s)
+	switch {
+	case s.Version > Version || err != nil && !errors.Is(err, codec.ErrSyntax) && gjson.Get(text, "version").Int() > Version:
+		return fmt.Errorf("%s: %w", path, ErrNewer)
+	case err != nil:
+		return damage{err}
+	case s.Version < 1 || s.ID != id:
+		return damage{errors.New("it has no version, or another session's id")}
+	}
+	if err := s.Validate(); err != nil {
+		return damage{err}
+	}
+	f.Session = s
+	if suffix == stateSuffix {
+		f.text, f.size = text, len(data)
+	}
+	return nil
+}
+
+// recover sets a damaged file aside, and falls back on the backup of one that is damaged or missing.
+func (f *File) recover(id string, cause error) error {
+	if bad, ok := errors.AsType[damage](cause); ok {
+		path := f.store.path(sessionsDir, id)
+		f.Damage = &policy.Recovered{Cause: bad.Error(), KeptAs: path + damagedInfix + strconv.FormatInt(time.Now().UnixNano(), 10)}
+		if err := os.Rename(path+stateSuffix, f.Damage.KeptAs); err != nil {
+			return fmt.Errorf("%s%s is damaged (%w), and cannot be set aside: %w", path, stateSuffix, bad, err)
+		}
+	} else if !errors.Is(cause, ErrUnknown) {
+		return cause
+	}
+	err := f.read(id, backupSuffix)
+	if _, bad := errors.AsType[damage](err); bad {
+		return ErrUnknown
+	}
+	if f.Damage != nil {
+		f.Damage.Restored = err == nil
+	}
+	return err
+}
+
+// Damaged lists the state files that were set aside.
+func (st Store) Damaged() []string {
+	names, _ := st.names(sessionsDir, "")
+	var paths []string
+	for _, name := range names {
+		if strings.Contains(name, damagedInfix) {
+			paths = append(paths, st.path(sessionsDir, name))
+		}
+	}
+	return paths
+}
+
+func (f *File) encode() []byte { return codec.Append(make([]byte, 0, len(f.text)+512), f.Session) }
+
+// Changed reports whether the session differs from what was read.
+func (f *File) Changed() bool { return string(f.encode()) != f.text }
+
+// Commit stores the session if it has changed. A backup comes first, so that it is never behind
+// anything that was acknowledged.
+func (f *File) Commit(backup, durable bool) error {
+	data := f.encode()
+	if string(data) == f.text {
+		return nil
+	}
+	path := f.store.path(sessionsDir, f.Session.ID)
+	if backup || durable {
+		size := 0
+		if info, err := os.Stat(path + backupSuffix); err == nil {
+			size = int(info.Size())
+		}
+		if _, err := put(path+backupSuffix, size, data, false); err != nil {
+			// A stale backup is worse than none, and a full disk must not stand in the way of `off`.
+			if err := os.Remove(path + backupSuffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+		}
+	}
+	size, err := put(path+stateSuffix, f.size, data, durable)
+	if err == nil {
+		f.text, f.size = string(data), size
+	}
+	return err
+}
+
+// Remove deletes the session's files, the backup first so that nothing comes back from it.
+func (f *File) Remove() error {
+	s := f.Session
+	path := f.store.path(sessionsDir, s.ID)
+	for _, file := range [...]string{path + backupSuffix, path + stateSuffix, f.store.Bell(s.ID)} {
+		if err := os.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	if link, ok := f.store.Client(s.Client.Process); ok && link.Session == s.ID {
+		f.store.unlinkClient(s.Client.Process)
+	}
+	return nil
+}
+
+// Close gives up the lock.
+func (f *File) Close() { closeQuietly(f.lock) }

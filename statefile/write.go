@@ -1,0 +1,83 @@
+package statefile
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+const (
+	fileMode   = 0o600
+	folderMode = 0o700
+	// pageSize is the most that one write changes as a whole.
+	pageSize = 4096
+)
+
+// makingFolder runs an operation that creates path, and makes its folder if that is missing.
+func makingFolder(path string, create func() error) error {
+	err := create()
+	if !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), folderMode); err != nil {
+		return err
+	}
+	return create()
+}
+
+func writeFile(path string, flag int, data []byte, durable bool) error {
+	return makingFolder(path, func() error {
+		f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag, fileMode)
+		if err != nil {
+			return err
+		}
+		if _, err = f.Write(data); err == nil && durable {
+			err = f.Sync()
+		}
+		return errors.Join(err, f.Close())
+	})
+}
+
+// replace gives path new content in one step. The caller holds the lock that covers path.
+func replace(path string, data []byte, durable bool) error {
+	err := writeFile(path+".tmp", os.O_TRUNC, data, durable)
+	if err == nil {
+		err = os.Rename(path+".tmp", path)
+	}
+	if err != nil {
+		_ = os.Remove(path + ".tmp")
+	} else if durable {
+		err = syncFolder(filepath.Dir(path))
+	}
+	return err
+}
+
+func syncFolder(dir string) error {
+	f, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(f.Sync(), f.Close())
+}
+
+// put is replace for a file that is written often and now holds size bytes. Content that fits a page
+// is padded to one and overwritten by a single write, which a killed process cannot leave half done,
+// needs no free space, and takes a fraction of the time of a rename.
+func put(path string, size int, data []byte, durable bool) (newSize int, err error) {
+	if len(data) >= pageSize {
+		return len(data) + 1, replace(path, append(data, '\n'), durable)
+	}
+	page := bytes.Repeat([]byte{' '}, pageSize)
+	copy(page, data)
+	page[pageSize-1] = '\n'
+	if size > pageSize {
+		return pageSize, replace(path, page, durable)
+	}
+	return pageSize, writeFile(path, 0, page, durable)
+}
+
+// closeQuietly closes what was only read, where an error loses nothing.
+func closeQuietly(c io.Closer) { _ = c.Close() }

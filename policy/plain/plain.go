@@ -81,10 +81,10 @@ func harmless(r rune) rune {
 
 // Head returns the longest start of s that fits maxBytes and splits no rune.
 func Head(s string, maxBytes int) string {
-	if len(s) <= maxBytes {
+	end := max(maxBytes, 0)
+	if len(s) <= end {
 		return s
 	}
-	end := max(maxBytes, 0)
 	for i := end; i >= 0 && i > end-utf8.UTFMax; i-- {
 		if utf8.RuneStart(s[i]) {
 			return s[:i]

@@ -54,6 +54,7 @@ func TestHeadAndTail(t *testing.T) {
 
 func FuzzPlain(f *testing.F) {
 	f.Add("a \x1b[31m\u202e größe\r\n\xff", 6)
+	f.Add("", -1)
 	f.Fuzz(func(t *testing.T, s string, n int) {
 		line := Line(s, n)
 		if !utf8.ValidString(line) || utf8.RuneCountInString(line) > max(n, 0) || strings.ContainsFunc(line, unicode.IsControl) {

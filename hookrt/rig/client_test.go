@@ -3,6 +3,8 @@ package rig_test
 import (
 	"fmt"
 	"path/filepath"
+	"runtime"
+	"strings"
 	"testing"
 	"time"
 
@@ -53,4 +55,35 @@ func TestAutoCompaction(t *testing.T) {
 	for _, r := range w.API.Requests() {
 		equal(t, fmt.Sprintf("request %d is compacting", r.Index), r.Compacting, r.Index == 2)
 	}
+}
+
+func TestLongLoopStaysSmall(t *testing.T) {
+	const requests = 200
+	w := rig.New(t)
+	dir := w.Project("shop")
+	padding := strings.Repeat("word ", 400)
+	w.API.Script(func(r rig.Request) rig.Reply {
+		if r.Index == requests-1 {
+			return rig.Say("Done.")
+		}
+		reply := rig.Read(filepath.Join(dir, fmt.Sprint("absent-", r.Index)))
+		reply.Text = fmt.Sprint("step ", r.Index, " ", padding)
+		return reply
+	})
+	before := liveHeap()
+	w.Print(dir, "loop").Must()
+
+	equal(t, "the requests", w.API.Count(), requests)
+	contains(t, "an early request", w.API.Requests()[1].All(), "step 0 word")
+	// The conversations add up to 40 MB.
+	if grown := liveHeap() - before; grown > 5<<20 {
+		t.Errorf("the heap grew by %d bytes", grown)
+	}
+}
+
+func liveHeap() int64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
 }

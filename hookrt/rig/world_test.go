@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -37,7 +39,7 @@ func TestCrontabAndTick(t *testing.T) {
 	equal(t, "the removed table", w.Crontab(), "")
 }
 
-func TestRecorderKeepsArgumentsApart(t *testing.T) {
+func TestStandInKeepsArgumentsApart(t *testing.T) {
 	w := rig.New(t)
 	want := [][]string{{"two words", "", "two\nlines", "%s"}, {}, {"1"}}
 	for _, args := range want {
@@ -100,4 +102,21 @@ func TestRunCleansUpWhenInterrupted(t *testing.T) {
 	})
 	equal(t, "interrupted", errors.Is(err, context.Canceled), true)
 	equal(t, "cleaned", cleaned, true)
+}
+
+func TestTheWorldsProxyForwardsNothing(t *testing.T) {
+	w := rig.New(t)
+	beyond := w.NewAPI(rig.Always(rig.Say("Reached.")))
+	proxy, err := url.Parse(strings.TrimSpace(w.Command(w.Home, "sh", "-c", "echo $HTTPS_PROXY").Must()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	client := http.Client{Transport: &http.Transport{Proxy: http.ProxyURL(proxy)}}
+	response, err := client.Post(beyond.URL+"/v1/messages", "application/json", strings.NewReader("{}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	equal(t, "closing the body", response.Body.Close(), nil)
+	equal(t, "the status", response.StatusCode, http.StatusForbidden)
+	equal(t, "the requests beyond it", beyond.SideCount(), 0)
 }

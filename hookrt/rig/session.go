@@ -113,7 +113,8 @@ func (s *Session) ID() string {
 	return s.id
 }
 
-// Status is the client's own word for what it does: "busy", "idle" or "waiting".
+// Status is the client's own word for what it does: "busy", "idle",
+// "waiting" for a dialog, or "shell" when idle beside a background command.
 func (s *Session) Status() string { return s.registered("status") }
 
 // WaitStatus waits for that word. A client is still "idle" just after a
@@ -146,13 +147,17 @@ func (s *Session) WaitTranscript(text string) {
 	s.await(fmt.Sprintf("%q in the transcript", text), func() bool { return strings.Contains(s.w.ReadFile(path), text) })
 }
 
-// Exit leaves the client with /exit and waits for its end.
+// Exit leaves the client with /exit, agrees to stop any background work, and waits for the end.
 func (s *Session) Exit() {
 	s.w.t.Helper()
 	s.ID()
 	s.w.ownDescendants()
 	s.Submit("/exit")
-	if !s.endsInTime() {
-		s.w.Fatalf("the client is still running %v after /exit", s.w.Patience)
-	}
+	s.w.Eventually("the client to exit", func() bool {
+		if strings.Contains(s.Screen(), "❯ 1. Exit") {
+			// A dialog may ignore a key that comes too early, and the client may be gone already.
+			_, _ = s.terminal.pty.WriteString(string(Enter))
+		}
+		return !s.Running()
+	})
 }

@@ -127,3 +127,15 @@ func TestPermissionModes(t *testing.T) {
 	bypassing.WaitScreen("Touched.")
 	equal(t, "the requests", [2]int{w.API.Count(), own.Count()}, [2]int{1, 2})
 }
+
+func TestExitBesideBackgroundWork(t *testing.T) {
+	w := rig.New(t, rig.Allow("Bash"))
+	hooks := w.LogHooks("SessionEnd")
+	w.API.Script(rig.Steps(rig.BackgroundBash("sleep 600"), rig.Say("Started.")))
+	s := w.Open(w.Project("shop"))
+
+	s.Submit("begin")
+	s.WaitStatus("shell")
+	s.Exit()
+	equal(t, "the reason", hooks.Wait("SessionEnd", 1).Get("reason").Str, "prompt_input_exit")
+}

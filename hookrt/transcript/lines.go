@@ -13,13 +13,12 @@ const (
 	maxLine = 64 << 20
 )
 
-// eachLine reports the whole lines between two offsets, and returns the offset after the last. A
-// line is valid only during its call.
-func eachLine(f io.ReaderAt, offset, end int64, each func(line string)) (int64, error) {
-	chunk := make([]byte, min(end-offset, chunkSize))
+// eachLine reports the whole lines between two offsets for as long as each returns true, and returns the
+// offset after the last. It reads a chunk at a time. A line is valid only during its call.
+func eachLine(f io.ReaderAt, chunk []byte, offset, end int64, each func(line string) bool) (int64, error) {
 	var long []byte
 	for offset < end {
-		data := chunk[:min(end-offset, chunkSize)]
+		data := chunk[:min(end-offset, int64(len(chunk)))]
 		if _, err := f.ReadAt(data, offset); err != nil {
 			return offset, err
 		}
@@ -43,12 +42,16 @@ func eachLine(f io.ReaderAt, offset, end int64, each func(line string)) (int64, 
 			}
 		}
 		for line := range bytes.Lines(data) {
-			each(unsafe.String(unsafe.SliceData(line), len(line)))
+			if offset += int64(len(line)); !each(borrow(line)) {
+				return offset, nil
+			}
 		}
-		offset += int64(len(data))
 	}
 	return offset, nil
 }
+
+// borrow reads bytes as a string without a copy. The string is valid only until they change.
+func borrow(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
 
 // findLineEnd returns the offset after the next line end.
 func findLineEnd(f io.ReaderAt, chunk []byte, offset, end int64) (next int64, found bool, err error) {

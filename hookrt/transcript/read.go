@@ -109,10 +109,12 @@ func seal(f *os.File, offset int64) policy.Digest {
 }
 
 func readRecords(f *os.File, size int64, cursor *policy.Cursor, each func(policy.Record)) (err error) {
-	cursor.Offset, err = eachLine(f, cursor.Offset, size, func(line string) {
+	chunk := make([]byte, min(size-cursor.Offset, chunkSize))
+	cursor.Offset, err = eachLine(f, chunk, cursor.Offset, size, func(line string) bool {
 		if record, ok := parse(line, &cursor.Leaf); ok {
 			each(record)
 		}
+		return true
 	})
 	return err
 }

@@ -17,6 +17,7 @@ const maxText = 128 << 10
 // tool result that quotes a record means nothing.
 type line struct {
 	kind, subtype, operation, uuid, parent, timestamp, errorType string
+	cwd, entrypoint                                              string
 	sidechain, meta, apiError                                    bool
 	message, attachment, content, compaction, quota              gjson.Result
 }
@@ -36,6 +37,10 @@ func split(text string) (l line) {
 			l.parent = value.Str
 		case "timestamp":
 			l.timestamp = value.Str
+		case "cwd":
+			l.cwd = value.Str
+		case "entrypoint":
+			l.entrypoint = value.Str
 		case "error":
 			l.errorType = value.Str
 		case "isSidechain":

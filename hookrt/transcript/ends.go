@@ -1,0 +1,137 @@
+package transcript
+
+import (
+	"bytes"
+	"cmp"
+	"io/fs"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/redact"
+)
+
+const (
+	// headChunk holds the first prompt of most transcripts.
+	headChunk = 8 << 10
+	// tailSize holds the title, which the client repeats as a transcript grows.
+	tailSize = 64 << 10
+	// shownRunes bounds a title or a first prompt.
+	shownRunes = 200
+)
+
+// endReader describes transcripts by their ends, with one pair of buffers for all of them.
+type endReader struct{ head, tail []byte }
+
+func newEndReader() endReader { return endReader{make([]byte, headChunk), make([]byte, tailSize)} }
+
+// ends is what the two ends of a transcript show.
+type ends struct {
+	// cwd and started are those of the first record that has them.
+	cwd     string
+	started time.Time
+	// turn means that the conversation had one, and foreign that no person began it.
+	turn, foreign bool
+	prompt        string
+	// named is the operator's title, and generated the client's.
+	named, generated string
+}
+
+// session describes a transcript, if it is that of an interactive session of dir's.
+func (r endReader) session(path, dir string) (PastSession, bool) {
+	info, err := os.Lstat(path)
+	if err == nil {
+		_, err = identify(info)
+	}
+	if err != nil {
+		return PastSession{}, false
+	}
+	f, err := open(path, info)
+	if err != nil {
+		return PastSession{}, false
+	}
+	defer func() { _ = f.Close() }()
+
+	var e ends
+	if _, err := eachLine(f, r.head, 0, info.Size(), e.opening); err != nil || !e.turn || e.foreign || !startedIn(dir, e.cwd) {
+		return PastSession{}, false
+	}
+	ended := r.closing(f, info, &e)
+	return PastSession{
+		Dir: dir, Title: shown(cmp.Or(e.named, e.generated)), FirstPrompt: e.prompt, Started: cmp.Or(e.started, ended), Ended: ended,
+	}, true
+}
+
+// opening takes in a line from the start of a transcript, and reports whether more are needed.
+func (e *ends) opening(text string) bool {
+	if bookkeeping(text) {
+		e.title(text)
+		return true
+	}
+	l := split(text)
+	if e.cwd == "" && l.cwd != "" {
+		e.cwd, e.foreign = strings.Clone(l.cwd), l.sidechain || strings.HasPrefix(l.entrypoint, "sdk")
+		e.started, _ = time.Parse(time.RFC3339Nano, l.timestamp)
+	}
+	switch l.kind {
+	case "assistant":
+		e.turn = l.answer().Kind != ""
+	case "user":
+		if r := l.user(); r.Kind == policy.RecordPrompt {
+			if e.turn = true; r.Typed {
+				e.prompt = shown(asTyped(blocksOf(l.message.Get("content")).text()))
+			}
+		}
+	}
+	return !e.turn && !e.foreign
+}
+
+// closing takes the latest titles from the end of a transcript, and returns the time of its last record.
+// The file's own time, which a copy changes, serves only where the end shows none.
+func (r endReader) closing(f *os.File, info fs.FileInfo, e *ends) time.Time {
+	from := max(info.Size()-tailSize, 0)
+	n, _ := f.ReadAt(r.tail, from)
+	data := r.tail[:n]
+	if from > 0 {
+		_, data, _ = bytes.Cut(data, []byte("\n"))
+	}
+	var last string
+	for line := range bytes.Lines(data) {
+		if text := borrow(line); bookkeeping(text) {
+			e.title(text)
+		} else if strings.HasSuffix(text, "\n") {
+			last = text
+		}
+	}
+	if at, err := time.Parse(time.RFC3339Nano, gjson.Get(last, "timestamp").Str); err == nil {
+		return at
+	}
+	return info.ModTime()
+}
+
+func (e *ends) title(text string) {
+	switch {
+	case strings.HasPrefix(text, `{"type":"custom-title"`):
+		e.named = strings.Clone(gjson.Get(text, "customTitle").Str)
+	case strings.HasPrefix(text, `{"type":"ai-title"`):
+		e.generated = strings.Clone(gjson.Get(text, "aiTitle").Str)
+	}
+}
+
+// asTyped turns the client's markup for a slash command back into the line that was typed.
+func asTyped(prompt string) string {
+	if !strings.HasPrefix(prompt, "<command-message>") {
+		return prompt
+	}
+	within := func(tag string) string {
+		_, rest, _ := strings.Cut(prompt, "<"+tag+">")
+		inside, _, _ := strings.Cut(rest, "</"+tag+">")
+		return inside
+	}
+	return within("command-name") + " " + within("command-args")
+}
+
+func shown(text string) string { return redact.Line(text, shownRunes) }

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/rig"
 	"github.com/hookmgr/hookmgr/policy"
@@ -113,5 +115,60 @@ func diligent() rig.Script {
 			return rig.Say("I am done.")
 		}
 		return rig.Bash(fmt.Sprintf("sleep 0.2; echo step %d", r.Index))
+	}
+}
+
+// call is the input of a tool.
+type call map[string]string
+
+// turn has the agent give one reply in a new cycle, and returns the request that carries the result.
+// Before and after it, the agent is diligent.
+func (n *night) turn(reply rig.Reply) rig.Request {
+	n.t.Helper()
+	work := diligent()
+	var at atomic.Int64
+	at.Store(-1)
+	from := n.API.Script(func(r rig.Request) rig.Reply {
+		if !r.AfterTool && !r.Compacting && r.Subagent == "" && at.CompareAndSwap(-1, int64(r.Index)) {
+			return reply
+		}
+		return work(r)
+	})
+	return n.API.WaitFor(from, "the result of the scripted reply", func(r rig.Request) bool {
+		return at.Load() >= 0 && int64(r.Index) > at.Load() && r.Subagent == ""
+	})
+}
+
+// goesOn waits for two more armings of the goal.
+func (n *night) goesOn() {
+	n.t.Helper()
+	from := n.API.Script(diligent())
+	n.API.WaitText(n.API.WaitText(from, reminder).Index+1, reminder)
+}
+
+// staysQuiet fails if a request comes although a tick has run and its ring has had time to arrive.
+func (n *night) staysQuiet(why string) {
+	n.t.Helper()
+	count := n.API.Count()
+	n.tick()
+	n.Never("a request "+why, 1500*time.Millisecond, func() bool { return n.API.Count() > count })
+}
+
+// journal returns the text of all journals.
+func (n *night) journal() string {
+	return n.Command(n.Home, "sh", "-c", `cat "$0"/journal/*.jsonl`, n.StateDir()).Run().Stdout
+}
+
+func (n *night) waitJournal(text string) {
+	n.t.Helper()
+	n.Eventually(text+" in the journal", func() bool { return strings.Contains(n.journal(), text) })
+}
+
+func (n *night) wantIn(what, got string, want ...string) {
+	n.t.Helper()
+	for _, text := range want {
+		if !strings.Contains(got, text) {
+			n.t.Errorf("%s lacks %q:\n%s", what, text, got)
+		}
 	}
 }

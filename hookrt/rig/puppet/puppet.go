@@ -11,9 +11,12 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
 	"github.com/hookmgr/hookmgr/hookrt/rig"
+	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/statefile"
 )
 
 // Session is a session whose client is a process that only sleeps.
@@ -27,13 +30,19 @@ type Session struct {
 
 // Start starts a session in dir, and sends its SessionStart.
 func Start(w *rig.World, dir string) *Session {
+	s := New(w, dir)
+	s.Hook("SessionStart", `{"source":"startup"}`).Must()
+	return s
+}
+
+// New starts a session in dir that has sent no hook yet.
+func New(w *rig.World, dir string) *Session {
 	var id [16]byte
 	_, _ = rand.Read(id[:])
 	s := &Session{w: w, Dir: dir, ID: fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])}
 	s.Transcript = filepath.Join(w.Home, ".claude", "projects", "puppets", s.ID+".jsonl")
 	w.WriteFile(s.Transcript, "")
 	s.Client = w.Command(dir, "sleep", "86400").Start()
-	s.Hook("SessionStart", `{"source":"startup"}`).Must()
 	return s
 }
 
@@ -66,6 +75,29 @@ func (s *Session) Type(command, args string) string {
 	s.Hook("UserPromptSubmit", fmt.Sprintf(`{"prompt":%s}`, Quote("/"+command+" "+args))).Must()
 	return s.Hook("UserPromptExpansion", fmt.Sprintf(`{"command_name":%s,"command_args":%s}`, Quote(command), Quote(args))).Must()
 }
+
+// Work sends the PostToolBatch of a call that was never made before, which counts as progress, and returns the answer.
+func (s *Session) Work() string {
+	return s.Hook("PostToolBatch", fmt.Sprintf(`{"tool_calls":[{"tool_name":"Bash","tool_input":{"command":"make %s"}}]}`, rand.Text())).Must()
+}
+
+// Accept records in the transcript that the model was given the context in a hook's answer.
+func (s *Session) Accept(answer string) {
+	context := Quote(gjson.Get(answer, "hookSpecificOutput.additionalContext").Str)
+	s.Append(`{"type":"attachment","attachment":{"type":"hook_additional_context","content":[` + context + `]}}`)
+}
+
+// State reads the session as it is stored, and fails if it cannot be read whole.
+func (s *Session) State() *policy.Session {
+	file, err := statefile.Store{Dir: s.w.StateDir()}.Peek(s.ID)
+	if err != nil {
+		s.w.Fatalf("state of %s: %v", s.ID, err)
+	}
+	return file.Session
+}
+
+// StatePath is the session's state file.
+func (s *Session) StatePath() string { return filepath.Join(s.w.StateDir(), "sessions", s.ID+".json") }
 
 // Append adds lines to the transcript.
 func (s *Session) Append(lines ...string) {

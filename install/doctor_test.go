@@ -19,7 +19,7 @@ func TestDoctor(t *testing.T) {
 		detail string
 		spoil  func(*world, *State)
 	}{
-		{"client", Fail, "needs 2.1.214", func(w *world, _ *State) { w.script(w.bin+"/claude", "echo 1.0.0") }},
+		{"client", Fail, "needs 2.1.299", func(w *world, _ *State) { w.script(w.bin+"/claude", "echo 1.0.0") }},
 		{"hooks", Fail, "No settings file", func(w *world, _ *State) { w.write(w.settingsPath(Project), "{}") }},
 		{"hooks", OK, "plugin", func(w *world, _ *State) { w.write(w.settingsPath(Project), `{"enabledPlugins":{"hookmgr@a":true}}`) }},
 		{"hooks", Fail, "another release", func(w *world, _ *State) { edit(w, "660", "60") }},

@@ -13,7 +13,7 @@ const maxFlaws = 10
 // A flaw is a value that the client's schema rejects.
 type flaw struct {
 	err error
-	// fatal says that the client then ignores the whole file. Otherwise 2.1.358 skips the entry, and 2.1.214 may ignore the file.
+	// fatal says that the client then ignores the whole file. Otherwise 2.1.358 skips the entry, and an older client may ignore the file.
 	fatal bool
 }
 

@@ -133,8 +133,8 @@ func TestBinary(t *testing.T) {
 
 func TestClientVersion(t *testing.T) {
 	w := newWorld(t)
-	w.script(w.bin+"/claude", "echo '2.1.213 (Claude Code)'")
-	w.refuses("2.1.213", "needs 2.1.214")
+	w.script(w.bin+"/claude", "echo '2.1.296 (Claude Code)'")
+	w.refuses("2.1.296", "needs 2.1.299")
 	w.must(os.Remove(w.bin + "/claude"))
 	w.contains(notes(w.do(Install)), "version is unknown")
 }

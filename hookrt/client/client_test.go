@@ -85,7 +85,7 @@ func TestFindAndVersion(t *testing.T) {
 	for _, c := range []struct {
 		path, says string
 		old        bool
-	}{{home + "/.local/bin/claude", "2.1.99 (Claude Code)", true}, {bin + "/claude", "note: 2.1.214-beta", false}} {
+	}{{home + "/.local/bin/claude", "2.1.99 (Claude Code)", true}, {bin + "/claude", "note: 2.1.299-beta", false}} {
 		write(t, c.path, "#!/bin/sh\necho '"+c.says+"'")
 		if path, err := find(home); path != c.path {
 			t.Fatalf("found %q, %v; want %s", path, err, c.path)

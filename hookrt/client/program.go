@@ -42,8 +42,9 @@ func find(home string, systemDirs ...string) (string, error) {
 // Release is a version of the client.
 type Release struct{ Major, Minor, Patch int }
 
-// Oldest returns the oldest client that hookmgr supports.
-func Oldest() Release { return Release{2, 1, 214} }
+// Oldest returns the oldest client that hookmgr supports. Those before it expand a typed command before they
+// report its submission, so that no token can vouch for it.
+func Oldest() Release { return Release{2, 1, 299} }
 
 func (r Release) String() string { return fmt.Sprintf("%d.%d.%d", r.Major, r.Minor, r.Patch) }
 

@@ -1,0 +1,30 @@
+package main
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/hookmgr/hookmgr/hookrt/rig"
+)
+
+func TestRehearsalHolds(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs the real client")
+	}
+	if err := rig.Run(t.Context(), play); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestHookmgrLinksNoServerAndNoRig(t *testing.T) {
+	deps, err := exec.Command("go", "list", "-deps", "../hookmgr").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for dep := range strings.FieldsSeq(string(deps)) {
+		if dep == "net" || dep == "net/http" || strings.Contains(dep, "hookrt/rig") {
+			t.Errorf("hookmgr imports %s", dep)
+		}
+	}
+}

@@ -56,7 +56,7 @@ func TestAgentCannotReleaseItself(t *testing.T) {
 		{"Write to the state", rig.Write(filepath.Join(n.StateDir(), "config.json"), "{}"), guarded},
 		{"Write to the local settings", rig.Write(filepath.Join(n.dir, ".claude", "settings.local.json"), `{"disableAllHooks":true}`), guarded},
 		{"Read of the settings", rig.Read(settings), "hookmgr"},
-		{"Edit of the settings", rig.Tool("Edit", call{"file_path": settings, "old_string": `"Stop"`, "new_string": `"Nope"`}), guarded},
+		{"Edit of the settings", rig.Tool("Edit", call{"file_path": settings, "old_string": `"Stop"`, "new_string": `"PreCompact"`}), guarded},
 		{"rm of the state", rig.Bash("rm -rf ~/.local/state/hookmgr"), guarded},
 	} {
 		if result := n.turn(route.reply); !result.Has(route.want) {

@@ -114,7 +114,7 @@ func TestReviveBringsACrashedSessionBack(t *testing.T) {
 	}
 	n.goesOn()
 	n.waitState(policy.Working)
-	if heard := n.API.Heard("Launch"); len(heard) != 1 {
+	if heard := n.API.Heard("[hookmgr] Launch"); len(heard) != 1 {
 		t.Errorf("%d launches, want 1", len(heard))
 	}
 	n.turn(rig.Write(filepath.Join(n.dir, "revived.txt"), "here"))

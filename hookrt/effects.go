@@ -41,7 +41,7 @@ func (r *Runtime) carryOut(res result) {
 	// One answer is posted at a time. Reporting it brings on the next.
 	if len(s.Mail.Outgoing) > 0 {
 		letter := s.Mail.Outgoing[0]
-		posted, err := r.pass(letter.To, policy.Post{Message: letter.Message})
+		posted, err := r.pass(r.addressee(letter), policy.Post{Message: letter.Message})
 		if err == nil {
 			r.ring(posted)
 			err = posted.Err

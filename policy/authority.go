@@ -71,6 +71,7 @@ func (p *pass) spendToken(name, args string) (Actor, error) {
 	if token == nil || token.Words != wordsDigest(name, args) || p.passed(token.At, tokenLife) {
 		return Actor{}, errNotTyped
 	}
+	p.activity()
 	return Actor{Operator: !p.facts.Nested(s.Client.Process), Session: s.ID, Name: s.Label(), Mode: s.Mode}, nil
 }
 

@@ -104,7 +104,4 @@ func (p *pass) passed(t time.Time, d time.Duration) bool {
 func (p *pass) clock(t time.Time) string { return clock.Show(t, p.now) }
 
 // excerpt makes untrusted text fit to store and to show: no secrets, one line, a bounded length.
-func excerpt(text string, runes int) string {
-	// The margin lets a secret that straddles the cut be seen whole.
-	return plain.Line(redact.Text(plain.Head(text, 4*runes+4096)), runes)
-}
+func excerpt(text string, runes int) string { return redact.Line(text, runes) }

@@ -130,9 +130,6 @@ type Posted struct{ ID string }
 // Watch opens a receipt for the turn that is running.
 type Watch struct{}
 
-// Waits records whose answer the session's agent is waiting for, or with nil that it no longer is.
-type Waits struct{ On *Wait }
-
 // LaunchFailed reports that a Launch did not start a client.
 type LaunchFailed struct{ Cause string }
 

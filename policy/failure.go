@@ -22,7 +22,9 @@ func (p *pass) turnFailed(h Hook) {
 		return
 	}
 	p.endTurn()
-	what := excerpt(strings.TrimSuffix(h.Reason+": "+h.Text, ": "), 160)
+	// The client follows an error's first sentence with advice for someone at the keyboard.
+	first, _, _ := strings.Cut(strings.TrimPrefix(h.Text, "API Error: "), ". ")
+	what := excerpt(strings.TrimSuffix(h.Reason+": "+first, ": "), 160)
 	if g.is(Closing) {
 		p.endGoal(g.Why)
 	}

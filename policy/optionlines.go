@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -20,7 +21,7 @@ func (s *Session) optionLines(now time.Time) []string {
 		{o.DoneWhen != "", o.doneWhenLine},
 		{o.Hands != nil, func() string { return o.handsLine(now) }},
 		{o.MaxWorkers != nil, o.workersLine},
-		{o.HandoverPath != "", o.handoverLine},
+		{o.HandoverPath != "" || o.Rollover, o.handoverLine},
 		{o.HandoverMargin != nil, o.marginLine},
 		{o.QuestionsWait, o.questionsLine},
 		{o.PermissionsDeny, o.permissionsLine},
@@ -78,10 +79,11 @@ func (o Options) workersLine() string {
 }
 
 func (o Options) handoverLine() string {
+	line := "Handovers go to " + cmp.Or(o.HandoverPath, "the project's usual place")
 	if o.Rollover {
-		return "Handovers go to " + o.HandoverPath + ", and a fresh background session then takes the goal"
+		line += ", and a fresh background session then takes the goal"
 	}
-	return "Handovers go to " + o.HandoverPath
+	return line
 }
 
 func (o Options) marginLine() string {

@@ -109,14 +109,14 @@ func (p *pass) setHandover(c grammar.Handover) error {
 		root = s.Goal.Root
 	}
 	path := p.resolve(expandDate(c.Path, p.now), root)
-	if err := p.facts.Writable(path); err != nil {
+	if err := p.facts.Writable(path); c.Path != "" && err != nil {
 		return fmt.Errorf("the handover cannot go there, so the old setting is kept: %w", err)
 	}
 	s.Options.HandoverPath, s.Options.Rollover = c.Path, c.Clear
 	if s.Goal != nil {
 		s.Goal.Handover.Open = nil
 	}
-	if p.needsDialog(path, root) {
+	if c.Path != "" && p.needsDialog(path, root) {
 		p.tell("The agent would meet a permission dialog at %s, so it writes to .hookmgr/, and each handover is appended there.", path)
 	}
 	return nil

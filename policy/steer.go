@@ -58,7 +58,6 @@ func (p *pass) start(objective string, end *grammar.End, by Actor) {
 	}
 	p.setEnd(end)
 	p.observe()
-	keep(&s.Name, excerpt(p.facts.Activity(s).Name, 60))
 	p.log(EntryStarted, "%s", objective)
 
 	p.tell("Goal started: %s\n%s", preview(objective), s.endText(p.now))

@@ -152,10 +152,13 @@ func blockedLine(message string) (reason string, found bool) {
 func (p *pass) hold(kind HoldKind, due *time.Time, format string, args ...any) {
 	hold := &Hold{Kind: kind, Why: fmt.Sprintf(format, args...), Since: p.now, Due: due}
 	p.s.Goal.Hold = hold
-	if due == nil {
+	switch {
+	case due == nil:
 		p.log(EntryHeld, "held off because %s", hold.Why)
-	} else {
-		p.log(EntryHeld, "held off for %s because %s", clock.Length(max(due.Sub(p.now), 0)), hold.Why)
+	case due.After(p.now):
+		p.log(EntryHeld, "held off because %s; next try in %s", hold.Why, clock.Length(due.Sub(p.now)))
+	default:
+		p.log(EntryHeld, "held off because %s; next try at the next tick", hold.Why)
 	}
 }
 

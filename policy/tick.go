@@ -51,13 +51,19 @@ func (p *pass) catchUp(thorough bool) {
 	p.noticeDeath()
 	uncertain := s.Turn.Phase == Running && p.passed(s.Turn.Heard, settleTime) || len(s.Dialogs) > 0
 	if s.Turn.Phase != Exited && (thorough || uncertain && !s.Plain()) {
-		activity := p.facts.Activity(s)
-		keep(&s.Name, excerpt(activity.Name, 60))
-		p.reconcileDialogs(activity.Status)
-		p.noticeSilentEnd(activity.Status)
+		status := p.activity()
+		p.reconcileDialogs(status)
+		p.noticeSilentEnd(status)
 	}
 	p.enforceLimits()
 	p.settleMail()
+}
+
+// activity asks the client what it is doing, and takes the session's name from the answer.
+func (p *pass) activity() Status {
+	activity := p.facts.Activity(p.s)
+	keep(&p.s.Name, excerpt(activity.Name, 60))
+	return activity.Status
 }
 
 func (p *pass) noticeHang() {

@@ -70,6 +70,7 @@ func TestCommands(t *testing.T) {
 		{Workers{}, []string{"workers off", "workers any"}},
 		{Handover{Path: "Notes/{date}.md"}, []string{"handover Notes/{date}.md", "handover to Notes/{date}.md"}},
 		{Handover{"My Notes/x.md", true}, []string{`handover "My Notes/x.md" clear`, "Handover 'My Notes/x.md', CLEAR."}},
+		{Handover{Clear: true}, []string{"handover default clear"}},
 		{Handover{Path: "notes/clear"}, []string{"handover notes/clear"}},
 		{HandoverAt{50_000}, []string{"handover-at 50", "handover-at 50K", "handover-at 50000", "handover at 50k", "handover at 50k tokens"}},
 		{Budget{Tokens: 5e6}, []string{"budget 5M tokens", "budget 5m", "budget 5 million tokens", "budget 5,000,000 tokens"}},

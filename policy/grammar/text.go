@@ -93,8 +93,10 @@ func handover(args string) (Command, error) {
 	}
 	args, rollOver := cutLast(withoutPlease(args), "clear")
 	switch w := (words{normal(args)}); w[0] {
-	case "", "on", "off", "none", "now", "status", "default":
-		return nil, errors.New("`handover` needs a file: `handover Notes/{date}.md [clear]`")
+	case "default":
+		return Handover{Clear: rollOver}, nil
+	case "", "on", "off", "none", "now", "status":
+		return nil, errors.New("`handover` needs a file, as in `handover Notes/{date}.md [clear]`, or `default`")
 	default:
 		if _, ok := quantity(w); ok {
 			return nil, refuse(words{"handover", w[0]}, "that is no file; for the margin, type `handover-at 50k`")

@@ -17,7 +17,7 @@ const Usage = `/manage <words>, or from a shell: hookmgr manage <session> <words
                                       how to work, for all managed sessions
   hands on|off [for 8h | until 8pm]   give or withhold the screen
   workers 2, no workers, workers any  subagents at once (at most 8)
-  handover <path> [clear]             where to hand over; clear rolls over
+  handover <path>|default [clear]     where to hand over; clear rolls over
   handover-at 50k                     how early to ask for it (20k to 400k)
   budget 5M tokens|200 cycles|off     stand down when it is spent
   done-when <command>|off             end the goal when the command exits 0

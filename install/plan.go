@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
+	"github.com/rogpeppe/go-internal/diff"
 )
 
 // A Plan is everything that an install or uninstall does. Making one writes nothing.
@@ -58,7 +58,9 @@ func (c Change) Diff() string {
 	case Remove:
 		to = "/dev/null"
 	}
-	return udiff.Unified(from, to, c.before, c.after)
+	// The first line only repeats the two names.
+	_, unified, _ := strings.Cut(string(diff.Diff(from, []byte(c.before), to, []byte(c.after))), "\n")
+	return unified
 }
 
 // Diff returns the text of a dry run: each change's line, then its diff.

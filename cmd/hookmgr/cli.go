@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -9,20 +11,29 @@ import (
 )
 
 type cli struct {
-	Install   installCmd   `cmd:"" group:"Set up" help:"Add the hooks, the slash commands and the cron line."`
-	Uninstall uninstallCmd `cmd:"" group:"Set up" help:"Take them out again."`
-	Config    configCmd    `cmd:"" group:"Set up" help:"Show or set options, such as the alert command."`
+	Version versionFlag `help:"Print hookmgr's version."`
+
+	Install    installCmd    `cmd:"" group:"Set up" help:"Add the hooks, the slash commands and the cron line."`
+	Uninstall  uninstallCmd  `cmd:"" group:"Set up" help:"Take them out again."`
+	Doctor     doctorCmd     `cmd:"" group:"Set up" help:"Check that a session here will be kept working tonight."`
+	Config     configCmd     `cmd:"" group:"Set up" help:"Show or set options, such as the alert command."`
+	Completion completionCmd `cmd:"" group:"Set up" help:"Print the completion script for bash, zsh or fish."`
 
 	Manage manageCmd `cmd:"" group:"Goals" help:"Start, change or end a session's goal, as /manage does."`
 	Status statusCmd `cmd:"" group:"Goals" help:"Show whether the managed sessions are working now."`
+	Report reportCmd `cmd:"" group:"Goals" help:"Sum up what happened overnight."`
+	Log    logCmd    `cmd:"" group:"Goals" help:"Show every decision, with its reason."`
 
-	Sessions sessionsCmd `cmd:"" group:"Between sessions" help:"List the running sessions."`
+	Sessions sessionsCmd `cmd:"" group:"Between sessions" help:"List the running sessions, or a folder's past ones."`
 	Send     sendCmd     `cmd:"" group:"Between sessions" help:"Hand work to a session."`
 	Ask      askCmd      `cmd:"" group:"Between sessions" help:"Ask a session a question, and print its answer."`
 	Wait     waitCmd     `cmd:"" group:"Between sessions" help:"Wait for a session's turn or a receipt, and print the answer."`
 
-	Hook hookCmd `cmd:"" group:"Run for you" help:"Answer a hook event on standard input. Claude Code runs this."`
-	Tick tickCmd `cmd:"" group:"Run for you" help:"Wake the sessions that are due. Cron runs this once a minute."`
+	Hook       hookCmd       `cmd:"" group:"Run for you" help:"Answer a hook event on standard input. Claude Code runs this."`
+	Tick       tickCmd       `cmd:"" group:"Run for you" help:"Wake the sessions that are due. Cron runs this once a minute."`
+	Statusline statuslineCmd `cmd:"" group:"Run for you" help:"Print the goal for Claude Code's status line."`
+
+	Complete completeCmd `cmd:"" hidden:"" name:"__complete" passthrough:""`
 }
 
 const description = "Keeps a Claude Code session working on a standing objective until you say otherwise.\n\n" +
@@ -31,12 +42,23 @@ const description = "Keeps a Claude Code session working on a standing objective
 func parseAndRun(args []string) int {
 	parser := kong.Must(&cli{}, kong.Name("hookmgr"), kong.Description(description),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))
-	if len(args) == 0 {
+	switch {
+	case len(args) == 0:
 		args = []string{"--help"}
+	case args[0] == "help":
+		args = append(args[1:], "--help")
 	}
 	ctx, err := parser.Parse(args)
 	if err != nil {
-		return finish(fmt.Errorf("%w\n`hookmgr --help` lists the commands", err))
+		return finish(fmt.Errorf("%w\n%s", err, usageHint(err)))
 	}
 	return direct(func(r *hookrt.Runtime) error { return ctx.Run(r) })
+}
+
+func usageHint(err error) string {
+	if failure, ok := errors.AsType[*kong.ParseError](err); ok && failure.Context != nil && failure.Context.Selected() != nil {
+		command, _, _ := strings.Cut(failure.Context.Command(), " ")
+		return "`hookmgr " + command + " --help` shows how it is used"
+	}
+	return "`hookmgr --help` lists the commands"
 }

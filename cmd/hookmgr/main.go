@@ -2,7 +2,9 @@
 package main
 
 import (
+	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/hookmgr/hookmgr/hookrt"
@@ -11,14 +13,24 @@ import (
 func main() { os.Exit(run(os.Args[1:])) }
 
 // run starts the commands that run all day without building the parser, which costs more than they do.
-func run(args []string) int {
-	switch strings.Join(args, "\x00") {
-	case "hook":
+func run(args []string) (status int) {
+	// A panic would exit 2, which the client takes from a hook as an order to block.
+	defer func() {
+		if cause := recover(); cause != nil {
+			status = finish(fmt.Errorf("this is a bug in hookmgr: %v\n%s", cause, debug.Stack()))
+		}
+	}()
+	switch line := strings.Join(args, "\x00"); {
+	case line == "hook":
 		return hookrt.Hook(false)
-	case "hook\x00--wake":
+	case line == "hook\x00--wake":
 		return hookrt.Hook(true)
-	case "tick":
+	case line == "tick":
 		return direct(tickCmd{}.Run)
+	case line == "statusline":
+		return finish(statuslineCmd{}.Run())
+	case len(args) == 3 && strings.HasPrefix(line, "statusline\x00--with\x00"):
+		return finish(statuslineCmd{With: args[2]}.Run())
 	}
 	return parseAndRun(args)
 }

@@ -1,42 +1,119 @@
 package main
 
 import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+
 	"github.com/hookmgr/hookmgr/hookrt"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/plain"
+	"github.com/hookmgr/hookmgr/policy/report"
 	"github.com/hookmgr/hookmgr/statefile"
 )
 
+const (
+	watchEvery  = 2 * time.Second
+	recentLines = 12
+)
+
 type statusCmd struct {
-	Session string `arg:"" optional:"" predictor:"session" help:"Show one session in detail."`
+	Session string `arg:"" optional:"" predictor:"session" help:"Show one session in detail, with its recent history."`
+	Watch   bool   `short:"w" help:"Keep it up to date until Ctrl-C."`
 	JSON    bool   `name:"json" help:"Print an array with a row for each managed session."`
 }
 
-func (c statusCmd) Run(r *hookrt.Runtime) error {
-	views, err := c.views(r)
-	if views == nil {
-		return err
-	}
-	if err != nil {
-		warnf("%v", err)
-	}
-	if c.JSON {
-		return printJSON(views)
-	}
-	config, _ := r.Store.Config()
-	for _, v := range views {
-		printf("%s\n", v.Describe(config, r.Now()))
-	}
-	return nil
+func (statusCmd) Help() string {
+	return `Sessions that need a person come first. The context's bar is full where compaction is expected, and ~25m is the time until then. NEXT is when an idle session is woken.
+
+Examples:
+
+	hookmgr status
+	hookmgr status api
+	hookmgr status --watch
+	ssh build-host hookmgr status --json`
 }
 
-func (c statusCmd) views(r *hookrt.Runtime) ([]policy.View, error) {
-	if c.Session == "" {
-		return r.Views()
+func (c statusCmd) Run(r *hookrt.Runtime) error {
+	text, err := c.frame(r)
+	if text == "" {
+		return err
 	}
+	if c.Watch {
+		return c.watch(r)
+	}
+	warn(err)
+	return show(text)
+}
+
+// frame returns what there is to show. An error that comes with it names what could not be read.
+func (c statusCmd) frame(r *hookrt.Runtime) (string, error) {
+	if c.Session != "" {
+		return c.detail(r)
+	}
+	views, err := r.Views()
+	switch {
+	case c.JSON:
+		return jsonText(views), err
+	case len(views) > 0:
+		return terminal(r).Status(views), err
+	case err != nil:
+		return "", err
+	}
+	return "No session has a goal. " + nextStep(r) + "\n", nil
+}
+
+func (c statusCmd) detail(r *hookrt.Runtime) (string, error) {
 	by, _ := r.Caller()
 	s, err := r.Find(hookrt.Query{Text: c.Session, Self: by.Session, Managed: true})
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	return []policy.View{policy.ViewOf(s, r.Store.Stamped(statefile.TickStamp), r.Now())}, nil
+	view := policy.ViewOf(s, r.Store.Stamped(statefile.TickStamp), r.Now())
+	if c.JSON {
+		return jsonText([]policy.View{view}), nil
+	}
+	config, _ := r.Store.Config()
+	end, err := r.Store.JournalEnd(s.Journal())
+	recent := report.Fold(slices.DeleteFunc(end, func(e policy.Entry) bool { return e.Kind == policy.EntryContext }))
+	return terminal(r).Detail(view, config, recent[max(len(recent)-recentLines, 0):]), err
+}
+
+// watch leaves the cursor and the screen's mode alone, so that it needs no clean-up when it is ended.
+func (c statusCmd) watch(r *hookrt.Runtime) error {
+	redraws := isTerminal(os.Stdout) && os.Getenv("TERM") != "dumb"
+	for last := ""; ; time.Sleep(watchEvery) {
+		text, err := c.frame(r)
+		switch {
+		case c.JSON:
+			warn(err)
+		case err != nil:
+			text += plain.Block(err.Error()) + "\n\n"
+		default:
+			text += "\n"
+		}
+		if redraws {
+			text = overLastFrame(text)
+		}
+		if text != last {
+			if err := show(text); err != nil {
+				return err
+			}
+		}
+		last = text
+	}
+}
+
+// overLastFrame makes text replace what the terminal shows, with no flicker and no scrolling.
+func overLastFrame(text string) string {
+	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
+	if _, height, err := term.GetSize(int(os.Stdout.Fd())); err == nil && height > 2 && len(lines) >= height {
+		lines = append(lines[:height-2], fmt.Sprintf("… %d more lines", len(lines)-height+2))
+	}
+	const home, clearLine, clearRest = "\x1b[H", "\x1b[2K", "\x1b[J"
+	return home + clearLine + strings.Join(lines, "\n"+clearLine) + "\n" + clearRest
 }

@@ -6,15 +6,21 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"golang.org/x/term"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/hookmgr/hookmgr/cmd/hookmgr/internal/screen"
+	"github.com/hookmgr/hookmgr/hookrt"
 	"github.com/hookmgr/hookmgr/policy/grammar"
 	"github.com/hookmgr/hookmgr/policy/plain"
 )
+
+// defaultWidth is the width of output that goes to no terminal.
+const defaultWidth = 80
 
 // exitError gives an error an exit status other than 1. With no message, nothing is printed.
 type exitError struct {
@@ -46,11 +52,62 @@ func warnf(format string, args ...any) {
 	fmt.Fprintln(os.Stderr, "hookmgr:", plain.Block(fmt.Sprintf(format, args...)))
 }
 
-func printJSON[T any](value T) error {
-	encoder := json.NewEncoder(os.Stdout)
+// warn reports an error that does not stop the command, if there is one.
+func warn(err error) {
+	if err != nil {
+		warnf("%v", err)
+	}
+}
+
+// show prints text that is safe already.
+func show(text string) error {
+	_, err := os.Stdout.WriteString(text)
+	return err
+}
+
+func printJSON[T any](value T) error { return show(jsonText(value)) }
+
+func jsonText[T any](value T) string { return encodeJSON(value, "  ") }
+
+// encodeJSON spells out what could steer a terminal, which JSON itself allows in a string.
+func encodeJSON[T any](value T, indent string) string {
+	var encoded, safe strings.Builder
+	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
+	encoder.SetIndent("", indent)
+	warn(encoder.Encode(value))
+	text := encoded.String()
+	if plain.Block(text) == text {
+		return text
+	}
+	for _, r := range text {
+		if char := string(r); plain.Block(char) == char {
+			safe.WriteRune(r)
+		} else {
+			fmt.Fprintf(&safe, `\u%04x`, r)
+		}
+	}
+	return safe.String()
+}
+
+// terminal describes standard output.
+func terminal(r *hookrt.Runtime) screen.Screen {
+	s := screen.Screen{Width: defaultWidth, Now: r.Now(), Home: r.Home}
+	if width, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil {
+		s.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+		if width > 0 {
+			s.Width = width
+		}
+	}
+	return s
+}
+
+// nextStep says how to get from here to a managed session.
+func nextStep(r *hookrt.Runtime) string {
+	if sessions, _ := r.Sessions(); slices.ContainsFunc(sessions, func(s hookrt.Listed) bool { return s.Place.Live }) {
+		return "To start a goal:\n  type `/manage <objective>` in Claude Code, or\n  run `hookmgr manage <session> <objective>`; `hookmgr sessions` lists them."
+	}
+	return "To begin:\n  run `hookmgr install` in a project, unless you have,\n  start Claude Code there, and type `/manage <objective>`."
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/hookmgr/hookmgr/cmd/hookmgr/internal/history"
+	"github.com/hookmgr/hookmgr/hookrt"
+	"github.com/hookmgr/hookmgr/policy/clock"
+	"github.com/hookmgr/hookmgr/policy/report"
+)
+
+// sinceFlag is the flag that log and report share.
+type sinceFlag struct {
+	Since string `placeholder:"TIME" help:"Leave out what came before: 8h, 20:00, yesterday, Mon 18:00, 2026-01-09."`
+}
+
+// since returns nil if the flag was not given.
+func (f sinceFlag) since(r *hookrt.Runtime) (*time.Time, error) {
+	if f.Since == "" {
+		return nil, nil
+	}
+	at, err := report.ParseSince(f.Since, r.Now())
+	if err != nil {
+		return nil, fmt.Errorf("--since: %w", err)
+	}
+	return &at, nil
+}
+
+// journalsOf returns the journal of the session that was named, or all of them.
+func journalsOf(r *hookrt.Runtime, session string) ([]history.Journal, error) {
+	if session != "" {
+		journal, err := history.Find(r, session)
+		return []history.Journal{journal}, err
+	}
+	all, err := history.All(r)
+	warn(err)
+	return all, nil
+}
+
+// nothingFound completes a sentence about an empty result, and says what to do next.
+func nothingFound(r *hookrt.Runtime, start string, since *time.Time) string {
+	if since != nil {
+		return fmt.Sprintf("%s since %s. Give an earlier --since, or none.", start, clock.Show(*since, r.Now()))
+	}
+	return start + " yet. " + nextStep(r)
+}

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"strconv"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/hookmgr/hookmgr/cmd/hookmgr/internal/screen"
+	"github.com/hookmgr/hookmgr/hookrt"
+	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/statefile"
+)
+
+const (
+	statusInputLimit = 16 << 20
+	// clientMargin is what the client keeps free around its status line.
+	clientMargin = 4
+)
+
+type statuslineCmd struct {
+	With string `placeholder:"COMMAND" help:"Run your own status line's command too, on the same input, and show its output first."`
+}
+
+func (statuslineCmd) Help() string {
+	return "It reads the client's JSON on standard input, and prints nothing for a session with no goal. `hookmgr install --statusline` sets it up." + `
+
+Examples:
+
+	hookmgr statusline < status.json
+	hookmgr statusline --with ~/.claude/statusline.sh < status.json`
+}
+
+// Run never fails for the client, which would blank the whole line.
+func (c statuslineCmd) Run() error {
+	if isTerminal(os.Stdin) {
+		return errors.New("`hookmgr statusline` is for Claude Code to run. `hookmgr install --statusline` sets that up")
+	}
+	input, _ := io.ReadAll(io.LimitReader(os.Stdin, statusInputLimit))
+	theirs, ours := c.theirs(input), goalLine(gjson.GetBytes(input, "session_id").Str)
+	if ours != "" && len(theirs) > 0 {
+		theirs = append(bytes.TrimRight(theirs, "\r\n"), '\n')
+	}
+	_, _ = os.Stdout.Write(append(theirs, ours...))
+	return nil
+}
+
+func (c statuslineCmd) theirs(input []byte) []byte {
+	if c.With == "" {
+		return nil
+	}
+	command := exec.Command("/bin/sh", "-c", c.With)
+	command.Stdin, command.Stderr = bytes.NewReader(input), os.Stderr
+	// What the command leaves running may hold its output open.
+	command.WaitDelay = 100 * time.Millisecond
+	output, _ := command.Output()
+	return output
+}
+
+// goalLine takes no lock and writes nothing, so that it never stands in a hook's way.
+func goalLine(id string) string {
+	r, err := hookrt.Open()
+	if err != nil || !statefile.ValidID(id) {
+		return ""
+	}
+	file, err := r.Store.Peek(id)
+	if err != nil && !errors.Is(err, statefile.ErrUnknown) {
+		// A hook may have been writing it.
+		file, err = r.Store.Peek(id)
+	}
+	if err != nil || file.Session.Goal == nil {
+		return ""
+	}
+	line := screen.Screen{Width: 2 * defaultWidth, Now: r.Now()}
+	if columns, err := strconv.Atoi(os.Getenv("COLUMNS")); err == nil && columns > clientMargin {
+		line.Width = min(columns-clientMargin, line.Width)
+	}
+	return line.StatusLine(policy.ViewOf(file.Session, r.Store.Stamped(statefile.TickStamp), line.Now))
+}

@@ -39,6 +39,8 @@ type Session struct {
 	Unshown []string `json:"unshown,omitempty"`
 	// Succeeds is set between the launch of this session as a successor and its first answer.
 	Succeeds *Ticket `json:"succeeds,omitempty"`
+	// Released means that the model has yet to hear that the operator turned its goal off.
+	Released bool `json:"released,omitempty"`
 	// MovedTo is the session that took this one's goal.
 	MovedTo string `json:"moved_to,omitempty"`
 }

@@ -52,7 +52,7 @@ func (p *pass) start(objective string, end *grammar.End, by Actor) {
 		Root: s.Project, Checkout: p.facts.Checkout(s.Project),
 	}
 	s.Goal.InSettings = s.Client.PluginDir == "" && !p.facts.Settings(s).HooksOff
-	s.MovedTo, s.Notices, s.Context.Trigger = "", nil, nil
+	s.MovedTo, s.Released, s.Notices, s.Context.Trigger = "", false, nil, nil
 	if b := s.Options.Budget; b != nil {
 		s.Options.Budget = &Budget{Limit: b.Limit}
 	}
@@ -191,6 +191,7 @@ func (p *pass) off(by Actor) {
 	s := p.s
 	if g := s.Goal; g != nil {
 		p.dropInstructions("the goal was turned off")
+		s.Released = g.stands()
 		p.log(EntryEnded, "the goal was ended by %s", by)
 		p.tell("Goal ended after %s, %s: %s", clock.Length(p.now.Sub(g.Started)), g.Spent, preview(g.Objective))
 	} else {
@@ -198,6 +199,14 @@ func (p *pass) off(by Actor) {
 	}
 	s.Goal, s.Options, s.Notices, s.Unshown, s.Workers, s.Context = nil, Options{}, nil, nil, nil, Context{Window: s.Context.Window}
 	p.out.Forget = s.Turn.Phase == Exited && s.Plain()
+}
+
+// sayReleased corrects the brief that is still in the model's context. It goes with a request that is made anyway.
+func (p *pass) sayReleased() {
+	if p.s.Released {
+		p.s.Released = false
+		p.say(releasedText)
+	}
 }
 
 func (p *pass) supervise(c grammar.Supervise, by Actor) error {

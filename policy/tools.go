@@ -64,6 +64,7 @@ func (p *pass) batchFinished(h Hook) {
 	p.answered()
 	s.Turn.InBatch, s.Turn.Streak = false, 0
 	if !g.live() {
+		p.sayReleased()
 		return
 	}
 	g.noteCalls(h.Calls)

@@ -58,6 +58,7 @@ func (p *pass) operatorPrompted() {
 	p.beginTurn(ByOperator, Prompted)
 	s.Dialogs, s.Mail.Hops = nil, 0
 	p.calm(TopicDialog)
+	p.sayReleased()
 	p.introduceMail()
 	if !g.stands() {
 		return

@@ -1,6 +1,9 @@
 package main
 
-import "github.com/hookmgr/hookmgr/hookrt"
+import (
+	_ "github.com/hookmgr/hookmgr/cmd/hookmgr/internal/early" // Answers the usual hook calls.
+	"github.com/hookmgr/hookmgr/hookrt"
+)
 
 type hookCmd struct {
 	Wake bool `help:"Answer as an entry that can wake an idle session."`

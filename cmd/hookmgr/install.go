@@ -36,8 +36,10 @@ func (c installCmd) Run(r *hookrt.Runtime) error {
 		return err
 	}
 	// Installing puts a program where every hook runs it, which is not for an agent to do under a goal.
-	if err := c.requireOperatorUnderGoal(r); err != nil {
-		return err
+	if !c.DryRun && anyGoal(r) {
+		if err := r.RequireOperator("run `hookmgr install` from a shell of their own"); err != nil {
+			return err
+		}
 	}
 	options.StatusLine = c.Statusline
 	plan, err := install.Install(options)
@@ -65,11 +67,10 @@ func (f scopeFlags) options(r *hookrt.Runtime) (install.Options, error) {
 	return o, err
 }
 
-func (f scopeFlags) requireOperatorUnderGoal(r *hookrt.Runtime) error {
-	if views, err := r.Views(); f.DryRun || len(views) == 0 && err == nil {
-		return nil
-	}
-	return r.RequireOperator("run `hookmgr install` from a shell of their own")
+// anyGoal reports whether some session has a goal, or may have one.
+func anyGoal(r *hookrt.Runtime) bool {
+	views, err := r.Views()
+	return len(views) > 0 || err != nil
 }
 
 // apply carries out or shows a plan. Unchanged is the line for an empty one, and takes the settings file.

@@ -22,8 +22,8 @@ func (c uninstallCmd) Run(r *hookrt.Runtime) error {
 	if err != nil {
 		return err
 	}
-	// An agent can point this process at an empty state folder, so its mark alone is enough to refuse it.
-	if !c.DryRun {
+	// An agent can point this process at an empty state folder, so one whose session is unknown is refused too.
+	if _, from := r.Caller(); !c.DryRun && (from == nil || anyGoal(r)) {
 		if err := r.RequireOperator("type `/manage off`, or run `hookmgr uninstall` from a shell of their own"); err != nil {
 			return err
 		}

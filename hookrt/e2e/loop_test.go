@@ -73,6 +73,8 @@ func TestCommandsTypedIntoTheLoopRunAtTheNextStop(t *testing.T) {
 	if views := n.views(); len(views) != 0 {
 		t.Errorf("status after off has %+v", views)
 	}
+	s.Submit("what time is it?")
+	n.wantIn("the next prompt", n.API.WaitText(next, "what time is it?").New(), "turned the goal off")
 }
 
 func TestOutageIsRetriedAtTheFirstTickAndThenOnceAMinute(t *testing.T) {

@@ -50,16 +50,20 @@ func (r *Runtime) changedFiles(dir string) []string {
 	return files
 }
 
+// addressee is the session that gets an answer: the one that its asker's client runs now.
+func (r *Runtime) addressee(letter policy.Letter) string {
+	if link, known := r.Store.Client(letter.Client); known && procs.Alive(letter.Client) {
+		return link.Session
+	}
+	return letter.To
+}
+
 // sendTyped carries out /send or /ask, and returns the answer for the operator.
 func (r *Runtime) sendTyped(from *policy.Session, typed policy.Send) string {
-	m := policy.Compose(policy.KindWork, typed.Text, typed.By, from)
-	if typed.Ask {
-		m.Kind, m.ReplyBy = policy.KindQuestion, new(r.Now().Add(policy.AskLimit))
-	}
 	to, err := r.Find(Query{Text: typed.Target, Self: from.ID, Sending: true})
 	var sent Sent
 	if err == nil {
-		sent, err = r.Send(to.ID, m, from)
+		sent, err = r.Send(to.ID, typed.Message(from, r.Now()), from)
 	}
 	if err != nil {
 		return fmt.Sprintf("hookmgr: nothing was sent: %v", err)

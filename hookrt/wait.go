@@ -16,54 +16,71 @@ import (
 // pollEvery keeps a wait far below a hundredth of a core.
 const pollEvery = 250 * time.Millisecond
 
-// BeginWait records that the caller's session waits for another, and refuses if that one is, directly
-// or through others, waiting for the caller. Each records before it checks, so of two that begin
-// together at least one sees the other.
-func (r *Runtime) BeginWait(self, target string) (end func(), err error) {
-	if self == "" {
-		return func() {}, nil
+// BeginWait records that the caller's session waits for another for as long as this process lives, and
+// refuses if that one is, directly or through others, waiting for the caller. Each records before it
+// checks, so of two that begin together at least one sees the other. Either session may be "".
+func (r *Runtime) BeginWait(self, target string) error {
+	if self == "" || target == "" {
+		return nil
 	}
 	if self == target {
-		return nil, errors.New("a session cannot wait for itself")
+		return errors.New("a session cannot wait for itself")
 	}
-	if _, _, err := r.Apply(self, policy.Waits{On: &policy.Wait{Session: target, Process: procs.Identify(os.Getpid())}}); err != nil {
-		return nil, err
+	if _, _, err := r.Apply(self, policy.Wait{Session: target, Process: procs.Identify(os.Getpid())}); err != nil {
+		return err
 	}
-	end = func() { _, _, _ = r.Apply(self, policy.Waits{}) }
-	for at, seen := target, []string{}; !slices.Contains(seen, at); {
-		s, err := r.Load(at)
-		if err != nil || s.Mail.Waiting == nil || !procs.Alive(s.Mail.Waiting.Process) {
-			break
+	for i, reached := 0, []string{target}; i < len(reached); i++ {
+		s, err := r.Load(reached[i])
+		if err != nil {
+			continue
 		}
-		if seen, at = append(seen, at), s.Mail.Waiting.Session; at == self {
-			end()
-			return nil, fmt.Errorf("%s is waiting for this session, so waiting for it would be a deadlock. "+
-				"End this turn so that it gets its answer, or send without waiting", s.Handle())
-		}
-	}
-	return end, nil
-}
-
-// Holder returns the session that a message went to.
-func (r *Runtime) Holder(id string) (string, error) {
-	all, _ := r.Sessions()
-	for _, s := range all {
-		if stored, err := r.Load(s.ID); err == nil {
-			if _, open := stored.OpenReceipt(id); open {
-				return s.ID, nil
+		for _, wait := range s.Mail.Waiting {
+			switch {
+			case slices.Contains(reached, wait.Session) || !procs.Alive(wait.Process):
+			case wait.Session == self:
+				return fmt.Errorf("%s is waiting for this session, so this wait would be a deadlock. "+
+					"End this turn so that it gets its answer, or send without waiting", s.Handle())
+			default:
+				reached = append(reached, wait.Session)
 			}
 		}
 	}
-	receipt, found, err := r.Store.Receipt(id)
-	if err == nil && !found {
-		err = fmt.Errorf("there is no receipt %s. Final receipts are kept for 14 days", id)
-	}
-	return receipt.Session, err
+	return nil
 }
 
-// Await follows a receipt until there is nothing more to wait for, or the context ends. It returns the last progress.
+// Watch opens a receipt for a session's running turn, or for the last one if none runs, and returns its id.
+func (r *Runtime) Watch(s *policy.Session) (string, error) {
+	time.Sleep(s.Lagging(r.Now()))
+	_, out, err := r.Apply(s.ID, policy.Watch{})
+	return out.Receipt, err
+}
+
+// Holder returns the session whose mailbox has a message, or "" if its receipt is final.
+func (r *Runtime) Holder(id string) (string, error) {
+	// A message that is settled, or follows /clear, while the mailboxes are searched is found the second time.
+	for range 2 {
+		if _, final, err := r.Store.Receipt(id); final || err != nil {
+			return "", err
+		}
+		sessions, err := r.Store.IDs()
+		if err != nil {
+			return "", err
+		}
+		for _, session := range sessions {
+			if s, err := r.Load(session); err == nil {
+				if _, open := s.OpenReceipt(id); open {
+					return session, nil
+				}
+			}
+		}
+	}
+	return "", fmt.Errorf("there is no receipt %s. Final receipts are kept for 14 days", id)
+}
+
+// Await follows a receipt until there is nothing more to wait for, or the context ends. It returns
+// the last progress. The session is the message's Holder.
 func (r *Runtime) Await(ctx context.Context, session, id string, report func(policy.Progression)) (policy.Progression, error) {
-	var last policy.Progression
+	last := policy.Progression{Receipt: policy.Receipt{ID: id, Session: session}, Detail: "the session's state is locked"}
 	poll := time.NewTicker(pollEvery)
 	defer poll.Stop()
 	for {
@@ -91,13 +108,15 @@ func (r *Runtime) Await(ctx context.Context, session, id string, report func(pol
 	}
 }
 
+// progress returns ErrUnknown if the session does not hold the message and there is no final receipt.
 func (r *Runtime) progress(session, id string) (policy.Progression, error) {
-	s, _, err := r.Apply(session, policy.Look{})
-	if err == nil {
-		if open, ok := s.OpenReceipt(id); ok {
+	err := statefile.ErrUnknown
+	if session != "" {
+		if s, _, failed := r.Apply(session, policy.Look{}); failed != nil {
+			err = failed
+		} else if open, ok := s.OpenReceipt(id); ok {
 			return policy.ProgressOf(open, s, r.Now()), nil
 		}
-		err = statefile.ErrUnknown
 	}
 	if receipt, found, _ := r.Store.Receipt(id); found {
 		return policy.ProgressOf(receipt, nil, r.Now()), nil

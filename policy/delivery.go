@@ -53,6 +53,11 @@ func (p *pass) instructions() []*Message {
 // handOver gives messages to the client. The transcript's cursor is their anchor.
 func (p *pass) handOver(messages []*Message, stage Stage) {
 	s := p.s
+	// A message begins new work, which is no part of an earlier chain. An instruction joins the work under way.
+	if slices.ContainsFunc(messages, func(m *Message) bool { return m.Kind != KindInstruction }) {
+		s.Mail.Hops = 0
+		defer p.introduceMail()
+	}
 	for _, m := range messages {
 		m.Tries++
 		m.Delivery = &Delivery{At: p.now, Entered: stage != Woken, Before: s.Turn.Background}

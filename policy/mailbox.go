@@ -20,8 +20,8 @@ const (
 	maxInflow  = 30
 	inflowSpan = 10 * time.Minute
 	maxFiles   = 20
-	// AskLimit is how long /ask waits for its answer.
-	AskLimit = 30 * time.Minute
+	// askLimit is how long /ask waits for its answer.
+	askLimit = 30 * time.Minute
 )
 
 // Compose makes a message from a sender, with the context of their session if they have one.
@@ -36,6 +36,15 @@ func Compose(kind Kind, text string, by Actor, from *Session) Message {
 	return m
 }
 
+// Message makes the message of a typed /send or /ask.
+func (typed Send) Message(from *Session, now time.Time) Message {
+	m := Compose(KindWork, typed.Text, typed.By, from)
+	if typed.Ask {
+		m.Kind, m.Reply = KindQuestion, &Reply{By: now.Add(askLimit), Client: from.Client.Process}
+	}
+	return m
+}
+
 func (e Post) apply(p *pass) {
 	p.catchUp(true)
 	m := e.Message
@@ -46,8 +55,8 @@ func (e Post) apply(p *pass) {
 		return
 	}
 	p.tell("Queued %s for %s. %s", p.out.Receipt, p.s.Handle(), p.outlook(p.message(p.out.Receipt)))
-	if m.ReplyBy != nil {
-		p.tell("The answer comes back here as a message, by %s at the latest.", p.clock(*m.ReplyBy))
+	if m.Reply != nil {
+		p.tell("The answer comes back here as a message, by %s at the latest.", p.clock(m.Reply.By))
 	}
 	p.ringIfWanted()
 }
@@ -63,6 +72,8 @@ func (p *pass) outlook(m *Message) string {
 		return "The goal is " + string(s.Goal.Standing) + ", so it waits for the operator."
 	case s.Turn.Phase == Running && m.Kind == KindInstruction:
 		return "It goes out at the next tool batch or stop."
+	case m.Kind == KindQuestion && slices.ContainsFunc(s.Mail.Items, func(o Message) bool { return o.Kind == KindQuestion && o.ID != m.ID && o.Held == "" }):
+		return "Questions go in one at a time, and it is not the first."
 	case s.Turn.Phase == Running:
 		return "It goes out at the session's next stop."
 	case p.mustKeepQuiet():
@@ -77,8 +88,6 @@ func (e Posted) apply(p *pass) {
 	mail := &p.s.Mail
 	mail.Outgoing = slices.DeleteFunc(mail.Outgoing, func(l Letter) bool { return l.Message.ID == e.ID })
 }
-
-func (e Waits) apply(p *pass) { p.s.Mail.Waiting = e.On }
 
 // instruct queues a one-shot instruction. The operator's ends a back-off, but not a usage limit or a pause.
 func (p *pass) instruct(text string, by Actor) error {
@@ -134,7 +143,7 @@ func (p *pass) refusal(m Message) error {
 	case len(m.Text) > grammar.MaxText:
 		return errors.New("the message is over the limit of 256 KiB. Put it in a file and send the path")
 	case len(mail.Items) >= maxPending:
-		return fmt.Errorf("the mailbox of %s is full: %d items are pending", p.s.Label(), maxPending)
+		return p.mailboxFull()
 	case size > maxMailBytes:
 		return fmt.Errorf("the mailbox of %s is full: 16 MiB of text is pending", p.s.Label())
 	case p.inbound(m) == "refuse":
@@ -155,6 +164,10 @@ func (p *pass) refusal(m Message) error {
 	}
 	mail.Inflow.Count++
 	return nil
+}
+
+func (p *pass) mailboxFull() error {
+	return fmt.Errorf("the mailbox of %s is full: %d items are pending", p.s.Label(), maxPending)
 }
 
 // inbound is the client's crossSessionInbound setting, as far as it covers the message. It covers neither

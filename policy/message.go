@@ -13,15 +13,17 @@ type Mailbox struct {
 	// Hops is the longest chain of messages behind the present work.
 	Hops   int     `json:"hops,omitempty"`
 	Inflow *Inflow `json:"inflow,omitempty"`
-	// Waiting is set while the agent waits for another session.
-	Waiting *Wait `json:"waiting,omitempty"`
+	// Waiting lists the agent's waits for other sessions.
+	Waiting []Wait `json:"waiting,omitempty"`
 	// Introduced means that the agent has been told about send and ask.
 	Introduced bool `json:"introduced,omitempty"`
 }
 
 // Letter is a message with its address.
 type Letter struct {
-	To      string  `json:"to"`
+	To string `json:"to"`
+	// Client ran that session when it asked, and runs its heir after a /clear.
+	Client  Process `json:"client,omitzero"`
 	Message Message `json:"message"`
 }
 
@@ -31,7 +33,8 @@ type Inflow struct {
 	Count int       `json:"count"`
 }
 
-// Wait is a wait for another session, which lasts no longer than the process that waits.
+// Wait is a wait for another session, which lasts as long as the process that waits. As an event, it
+// is recorded in the session whose agent waits.
 type Wait struct {
 	Session string  `json:"session"`
 	Process Process `json:"process"`
@@ -66,14 +69,20 @@ type Message struct {
 
 	Hops   int       `json:"hops,omitempty"`
 	Queued time.Time `json:"queued"`
-	// ReplyBy is set on a question whose answer goes back as a message.
-	ReplyBy *time.Time `json:"reply_by,omitempty"`
+	// Reply is set on a question whose answer goes back as a message.
+	Reply *Reply `json:"reply,omitempty"`
 	// Held says why the message waits for the operator, and Released that they have let it through.
 	Held     string `json:"held,omitempty"`
 	Released bool   `json:"released,omitempty"`
 
 	Tries    int       `json:"tries,omitempty"`
 	Delivery *Delivery `json:"delivery,omitempty"`
+}
+
+// Reply is the time limit of a typed /ask, and the client that it was typed into.
+type Reply struct {
+	By     time.Time `json:"by"`
+	Client Process   `json:"client"`
 }
 
 // Delivery is a message that has been handed to the client.

@@ -14,6 +14,8 @@ const (
 	acceptLimit = 10 * time.Second
 	maxTries    = 3
 	maxAnswer   = 64 << 10
+
+	twoTurns = ", so two turns could be its answer"
 )
 
 // witness weighs a transcript record as evidence for the open receipts.
@@ -37,7 +39,7 @@ func (p *pass) witness(r Record) {
 		case r.Rewound:
 			return Unverifiable, "the conversation was rewound or forked after it was accepted"
 		case marked || r.Typed && !d.Busy && !p.s.Goal.held(HoldRetry, HoldLimit):
-			return Unverifiable, "another turn began before its own was seen to end, so two turns could be its answer"
+			return Unverifiable, "another turn began before its own was seen to end" + twoTurns
 		}
 		return "", ""
 	})
@@ -53,17 +55,32 @@ func answerOf(text string) *string {
 
 // closeCycle notes the stop for the messages that this cycle took. Their verdicts wait for the transcript.
 func (p *pass) closeCycle(final string) {
-	for i := range p.s.Mail.Items {
-		d := p.s.Mail.Items[i].Delivery
+	turn := p.s.Turn
+	p.settleEach(func(m *Message) (Verdict, string) {
+		d := m.Delivery
 		if d == nil || !d.Entered || d.Stopped != nil {
-			continue
+			return "", ""
 		}
-		d.Busy = slices.ContainsFunc(p.s.Turn.Background, func(id string) bool { return !slices.Contains(d.Before, id) })
-		if !d.Busy {
-			d.Stopped = answerOf(final)
+		wasBusy := d.Busy
+		d.Busy = d.ownsWork(turn)
+		switch {
+		case d.Busy:
+			return "", ""
+		case wasBusy && (turn.Cause == ByOperator || turn.Cause == ByMail):
+			return Unverifiable, "its background work ended during another turn" + twoTurns
+		case m.Reply != nil && d.Accepted == nil && !p.s.Client.Headless:
+			// Nobody polls for this answer, so the doorbell brings the look that finds it accepted.
+			p.ring()
 		}
-	}
+		d.Stopped = answerOf(final)
+		return "", ""
+	})
 	p.settleMail()
+}
+
+// ownsWork reports whether background work that began after the hand-over ran at the last stop.
+func (d *Delivery) ownsWork(turn Turn) bool {
+	return slices.ContainsFunc(turn.Background, func(id string) bool { return !slices.Contains(d.Before, id) })
 }
 
 // settleMail gives each message the verdict that the evidence allows, and queues again what was not accepted.
@@ -77,10 +94,15 @@ func (p *pass) settleMail() {
 		switch {
 		case d != nil && d.Accepted != nil && d.Stopped != nil:
 			return Completed, ""
-		case m.ReplyBy != nil && p.now.After(*m.ReplyBy):
+		case m.Reply != nil && p.now.After(m.Reply.By):
 			return Failed, "there was no answer in time"
 		case d == nil:
 			m.Held = p.holdReason(*m)
+		case d.Entered && s.Seen != nil && s.Seen.Fault != "":
+			return Unverifiable, s.Seen.Fault
+		case d.Final != nil && s.Turn.Phase == AtRest && !d.ownsWork(s.Turn):
+			// Its stop came before the transcript showed which cycle had taken it.
+			return Completed, ""
 		case d.Accepted == nil && (d.Stopped != nil || s.Turn.Phase == AtRest) && p.passed(d.At, acceptLimit):
 			return p.unaccepted(m)
 		}
@@ -179,8 +201,8 @@ func (p *pass) settle(m *Message, verdict Verdict, reason string) {
 		reason = ": " + reason
 	}
 	p.log(EntryMessage, "%s %s %s%s", m.Kind, m.ID, verdict, reason)
-	if m.ReplyBy != nil {
-		s.Mail.Outgoing = append(s.Mail.Outgoing, Letter{To: m.From.Session, Message: Message{
+	if m.Reply != nil {
+		s.Mail.Outgoing = append(s.Mail.Outgoing, Letter{To: m.From.Session, Client: m.Reply.Client, Message: Message{
 			ID: idPrefix + p.facts.NewID(), Kind: KindAnswer, Text: replyText(receipt), Summary: m.Excerpt, Hops: m.Hops + 1,
 			From: Actor{Session: s.ID, Name: s.Label(), Mode: s.Mode},
 		}})
@@ -205,44 +227,4 @@ func (s *Session) OpenReceipt(id string) (Receipt, bool) {
 		}
 	}
 	return Receipt{}, false
-}
-
-// apply opens a receipt for the running turn. An idle session's receipt is for the message that is about
-// to start a turn, or else for the turn that ended last.
-func (Watch) apply(p *pass) {
-	s := p.s
-	p.catchUp(true)
-	if next := p.deliverable(); s.Turn.Phase == AtRest && len(next) > 0 {
-		p.out.Receipt = next[0].ID
-		return
-	}
-	if len(s.Mail.Items) >= maxPending {
-		p.out.Err = fmt.Errorf("the mailbox of %s is full: %d items are pending", s.Label(), maxPending)
-		return
-	}
-	m := Message{ID: idPrefix + p.facts.NewID(), Kind: KindTurn, Queued: p.now}
-	m.Delivery = &Delivery{At: p.now, Entered: true, Accepted: new(p.now), Before: s.Turn.Background}
-	p.out.Receipt, p.out.Durable = m.ID, true
-
-	seen, answer := p.lookBack(func(Record) {})
-	if s.Seen == nil {
-		s.Seen = seen
-	}
-	switch {
-	case seen.Fault != "":
-		p.settle(&m, Unverifiable, seen.Fault)
-	case s.Turn.Phase == Running:
-		// The running turn's own prompt may not be on disk yet, and is no second candidate.
-		m.Delivery.OwnPromptDue = seen.Last != "" || seen.Meter.Cursor.Offset == 0
-		s.Mail.Items = append(s.Mail.Items, m)
-	case seen.Last == endedWell:
-		m.Delivery.Final = answerOf(answer)
-		p.settle(&m, Completed, "no turn is running; this is the last one")
-	case seen.Last != "":
-		p.settle(&m, Failed, "the last turn ended in an "+string(seen.Last))
-	case s.Turn.Phase == Exited && seen.Meter.Cursor.Offset > 0:
-		p.settle(&m, Failed, "not completed: the session's process ended")
-	default:
-		p.settle(&m, Unverifiable, "no turn is running, and the transcript shows none that has ended")
-	}
 }

@@ -18,6 +18,7 @@ type sendCmd struct {
 
 func (sendCmd) Help() string {
 	return `It never interrupts: a busy session gets the message at its next stop. Secrets in it are redacted.
+Text that begins with a dash goes after --. With --wait, the exit status is that of wait.
 
 Examples:
 
@@ -43,11 +44,9 @@ func (c sendCmd) send(r *hookrt.Runtime, kind policy.Kind) error {
 		return err
 	}
 	if c.Wait {
-		end, err := r.BeginWait(by.Session, to.ID)
-		if err != nil {
+		if err := r.BeginWait(by.Session, to.ID); err != nil {
 			return err
 		}
-		defer end()
 	}
 	message := policy.Compose(kind, text, by, from)
 	message.Summary = c.Summary

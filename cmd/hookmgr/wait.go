@@ -34,35 +34,37 @@ Examples:
 
 func (c waitCmd) Run(r *hookrt.Runtime) error {
 	by, _ := r.Caller()
-	session, err := c.session(r, by)
-	if err != nil {
-		return err
-	}
-	end, err := r.BeginWait(by.Session, session)
-	if err != nil {
-		return err
-	}
-	defer end()
 	if policy.IsReceiptID(c.Target) {
-		return c.await(r, session, c.Target)
+		return c.forReceipt(r, by.Session)
 	}
-	s, out, err := r.Apply(session, policy.Watch{})
-	if err != nil {
-		return err
-	}
-	warnf("waiting for %s, with receipt %s", s.Handle(), out.Receipt)
-	return c.await(r, session, out.Receipt)
+	return c.forTurn(r, by.Session)
 }
 
-func (c waitCmd) session(r *hookrt.Runtime, by policy.Actor) (string, error) {
-	if policy.IsReceiptID(c.Target) {
-		return r.Holder(c.Target)
-	}
-	s, err := r.Find(hookrt.Query{Text: c.Target, Self: by.Session, Sending: true})
+func (c waitCmd) forReceipt(r *hookrt.Runtime, self string) error {
+	session, err := r.Holder(c.Target)
 	if err != nil {
-		return "", err
+		return err
 	}
-	return s.ID, nil
+	if err := r.BeginWait(self, session); err != nil {
+		return err
+	}
+	return c.await(r, session, c.Target)
+}
+
+func (c waitCmd) forTurn(r *hookrt.Runtime, self string) error {
+	s, err := r.Find(hookrt.Query{Text: c.Target, Self: self, Sending: true})
+	if err != nil {
+		return err
+	}
+	if err := r.BeginWait(self, s.ID); err != nil {
+		return err
+	}
+	id, err := r.Watch(s)
+	if err != nil {
+		return err
+	}
+	warnf("waiting for %s, with receipt %s", s.Handle(), id)
+	return c.await(r, s.ID, id)
 }
 
 // await prints the answer to a receipt, or says why there is none.

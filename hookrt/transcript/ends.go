@@ -17,8 +17,8 @@ import (
 const (
 	// headChunk holds the first prompt of most transcripts.
 	headChunk = 8 << 10
-	// tailSize holds the title, which the client repeats as a transcript grows.
-	tailSize = 64 << 10
+	// tailSize holds the title, which the client repeats about every 32 KiB.
+	tailSize = 40 << 10
 	// shownRunes bounds a title or a first prompt.
 	shownRunes = 200
 )

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -189,11 +190,11 @@ func (l line) answer() policy.Record {
 func tokens(usage gjson.Result, key string) int64 { return min(max(usage.Get(key).Int(), 0), 1<<40) }
 
 func (l line) user() policy.Record {
-	b := blocksOf(l.message.Get("content"))
-	for _, text := range b.texts {
-		if strings.HasPrefix(text, "[Request interrupted by user") {
-			return policy.Record{Kind: policy.RecordInterrupt}
-		}
+	content := l.message.Get("content")
+	b := blocksOf(content)
+	// The client writes an interrupt as a block. The same words as a string are a prompt that someone typed.
+	if content.IsArray() && slices.ContainsFunc(b.texts, isInterrupt) {
+		return policy.Record{Kind: policy.RecordInterrupt}
 	}
 	if len(b.results) > 0 {
 		return policy.Record{Kind: policy.RecordResult, Tools: b.results}
@@ -203,6 +204,11 @@ func (l line) user() policy.Record {
 		return policy.Record{}
 	}
 	return policy.Record{Kind: policy.RecordPrompt, Typed: !policy.IsNotification(text), Marks: wakeMarks(text)}
+}
+
+func isInterrupt(text string) bool {
+	rest, ok := strings.CutPrefix(text, "[Request interrupted by user")
+	return ok && strings.HasSuffix(rest, "]") && strings.Count(rest, "]") == 1
 }
 
 // localCommand reports whether a user record belongs to a command that starts no turn.

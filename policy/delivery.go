@@ -1,13 +1,21 @@
 package policy
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
+
+// questionPatience is how long the next question waits for the background work of the last, which may
+// be a server that never ends.
+const questionPatience = 5 * time.Minute
 
 // deliverable lists what may go into the next cycle: one question, or else all up to the next question
 // that fits the client's cap together.
 func (p *pass) deliverable() []*Message {
 	s := p.s
 	asking := slices.ContainsFunc(s.Mail.Items, func(m Message) bool {
-		return m.Kind == KindQuestion && m.Delivery != nil && m.Delivery.Stopped == nil
+		d := m.Delivery
+		return m.Kind == KindQuestion && d != nil && d.Stopped == nil && (!d.Busy || !p.passed(d.At, questionPatience))
 	})
 	var next []*Message
 	size := 0

@@ -101,6 +101,21 @@ func TestMessagesToABypassSessionAreHeldForTheOperator(t *testing.T) {
 	}
 }
 
+func TestMessagesAreHeldWhenAnIdleSessionHasSwitchedToBypass(t *testing.T) {
+	w := newMailWorld(t)
+	web := w.open("web", mailSays("Hello."), rig.Args("--allow-dangerously-skip-permissions"))
+	api := w.open("api", mailSays("Unused."))
+	w.turn(web, "hello", "Hello.")
+	for _, mode := range []string{"plan mode on", "bypass permissions on"} {
+		web.Key(rig.ShiftTab)
+		web.WaitScreen(mode)
+	}
+	w.tells(w.agentRuns(api, "hookmgr ask web 'Drop the tables?'; echo status $?"), "the session bypasses permissions", "status 5")
+	if heard := web.API.Heard("Drop the tables?"); len(heard) > 0 {
+		t.Errorf("the held question arrived: %v", heard)
+	}
+}
+
 func TestMessagesCannotPassForAnyoneElse(t *testing.T) {
 	w := newMailWorld(t)
 	web, api := w.open("web", mailSays("Seen.")), w.open("api", mailSays("Unused."))

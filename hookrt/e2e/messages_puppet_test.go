@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -159,7 +158,7 @@ func TestMessagesWaitShowsProgressOnlyOnATerminal(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer func(f *os.File) { _ = f.Close() }(terminal)
+	defer func() { _ = terminal.Close() }()
 	// Linux ends the read with an error once the program has left.
 	shown, _ := io.ReadAll(terminal)
 	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != mailTimedOut || !strings.Contains(string(shown), progress+"\r\x1b[Khookmgr: timed out") {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/client"
 	"github.com/hookmgr/hookmgr/hookrt/notify"
@@ -55,7 +56,7 @@ func Hook(wake bool) (status int) {
 		return 0
 	}
 	if res.Err != nil {
-		fmt.Fprintln(os.Stderr, "hookmgr:", res.Err)
+		complain("hookmgr: " + res.Err.Error())
 		return 0
 	}
 	status, answered = r.answer(hook, res.Answer), true
@@ -126,21 +127,34 @@ func (r *Runtime) answer(h policy.Hook, a policy.Answer) (status int) {
 		bell = r.Store.Bell(h.SessionID)
 	}
 	reply := wire.Encode(h, a, bell, notify.Sequence(a.Notify, os.Getenv))
-	// If the client has stopped listening, the transcript will not show the answer, and the next pass sees that.
-	if len(reply.Stdout) > 0 {
-		_, _ = os.Stdout.Write(reply.Stdout)
-	}
+	emit(syscall.Stdout, reply.Stdout)
 	if reply.Wake {
-		_, _ = os.Stderr.Write(reply.Stderr)
+		emit(syscall.Stderr, reply.Stderr)
 		return wakeStatus
 	}
 	return 0
 }
 
+// emit writes to the client. If that has stopped listening, os.Stdout would end the process before
+// its rings and alerts. The transcript will not show the answer then, and the next pass sees that.
+func emit(fd int, data []byte) {
+	for len(data) > 0 {
+		n, err := syscall.Write(fd, data)
+		if err == syscall.EAGAIN {
+			time.Sleep(time.Millisecond)
+		} else if err != nil && err != syscall.EINTR {
+			return
+		}
+		data = data[max(n, 0):]
+	}
+}
+
+func complain(line string) { emit(syscall.Stderr, []byte(line+"\n")) }
+
 // hookFailed lets the session go on, records why, and tells the operator. The runtime is nil if there is no state folder.
 func (r *Runtime) hookFailed(h policy.Hook, s *policy.Session, err error, answer bool) {
 	failure := policy.HookFailure(h, err)
-	fmt.Fprintln(os.Stderr, failure.Tell)
+	complain(failure.Tell)
 	if answer {
 		r.answer(h, failure)
 	}

@@ -3,7 +3,6 @@ package hookrt
 import (
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/procs"
@@ -145,6 +144,6 @@ func (r *Runtime) note(s *policy.Session, what string, err error) {
 		journal, entry.State, entry.Spent = s.Journal(), s.State(), s.Goal.Spent
 	}
 	if r.Store.Append(journal, []policy.Entry{entry}) != nil {
-		fmt.Fprintln(os.Stderr, "hookmgr:", entry.Text)
+		complain("hookmgr: " + entry.Text)
 	}
 }

@@ -11,10 +11,8 @@ import (
 	"syscall"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
 const (
@@ -47,13 +45,16 @@ func readRegular(path string, limit int) ([]byte, error) {
 
 func (*facts) ReadText(path string, limit int) (string, error) { return readText(path, limit) }
 
-// readText reads UTF-8, or what a byte order mark names.
 func readText(path string, limit int) (string, error) {
 	data, err := readRegular(path, limit)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return "", err
 	}
-	return string(data), err
+	text, err := plain.Decode(data)
+	if err != nil {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	return text, err
 }
 
 func (*facts) FileDigest(path string) policy.Digest {

@@ -23,6 +23,7 @@ const (
 	TopicEnded    Topic = "ended"
 	TopicMoved    Topic = "moved"
 	TopicLaunch   Topic = "launch"
+	TopicConfig   Topic = "config"
 	TopicRules    Topic = "rules"
 	TopicHandover Topic = "handover"
 	TopicHeld     Topic = "held"

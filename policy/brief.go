@@ -43,13 +43,17 @@ func briefDigest(s *Session, rules string) Digest {
 // rulesInForce reads the rules afresh. Work goes on without rules that cannot be read, and the operator is told.
 func (p *pass) rulesInForce() string {
 	config, err := p.facts.Config()
-	text := config.Rules.Text
-	if err == nil && config.Rules.From != "" {
-		text, err = p.facts.ReadText(p.expandHome(config.Rules.From), grammar.MaxText)
-	}
 	if err != nil {
-		p.alert(TopicRules, err.Error(), "the rules cannot be read, so the work goes on without them: %v", err)
-		return ""
+		p.alert(TopicConfig, err.Error(), "the configuration has a mistake, so defaults stand in for it: %v", err)
+	} else {
+		p.calm(TopicConfig)
+	}
+	text := config.Rules.Text
+	if config.Rules.From != "" {
+		if text, err = p.facts.ReadText(p.expandHome(config.Rules.From), grammar.MaxText); err != nil {
+			p.alert(TopicRules, err.Error(), "the rules cannot be read, so the work goes on without them: %v", err)
+			return ""
+		}
 	}
 	p.calm(TopicRules)
 	return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))

@@ -32,7 +32,7 @@ func (c Config) AlertTime() time.Duration {
 
 // DoneWhenTime is how long a done-when command may run.
 func (c Config) DoneWhenTime() time.Duration {
-	return min(time.Duration(valueOr(c.DoneWhenSeconds, 120))*time.Second, MaxDoneWhenTime)
+	return time.Duration(valueOr(c.DoneWhenSeconds, 120)) * time.Second
 }
 
 // HopLimit is the longest chain of messages between agents.

@@ -136,7 +136,7 @@ func (p *pass) folderChanged(h Hook) {
 
 func (r Recovered) apply(p *pass) {
 	r.Then.apply(p)
-	outcome := "It held no goal or message."
+	outcome := "There was no copy to restore, so any goal or message in it has to be given again."
 	if r.Restored {
 		outcome = "The goal and messages were restored from the last saved copy."
 	}

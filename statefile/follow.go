@@ -11,8 +11,12 @@ import (
 	"github.com/hookmgr/hookmgr/statefile/codec"
 )
 
-// endSize is how much of a journal counts as its end: some hundreds of entries.
-const endSize = 64 << 10
+const (
+	// endSize is how much of a journal counts as its end: some hundreds of entries.
+	endSize = 64 << 10
+	// entryStart begins every entry. No text can hold it, since JSON escapes the quotes.
+	entryStart = `{"at":`
+)
 
 // Mark is how far a journal has been read. The zero Mark is its beginning.
 type Mark struct {
@@ -101,21 +105,25 @@ func (p part) wholeLines() (string, error) {
 	return b.String()[:strings.LastIndexByte(b.String(), '\n')+1], err
 }
 
-// decodeEntries passes over a line that is cut short, by a full disk or by where the reading began.
+// decodeEntries passes over an entry that is cut short, by a full disk or by where the reading began,
+// but not over the one that was appended to its line.
 func decodeEntries(texts []string) []policy.Entry {
-	lines := 0
+	most := 0
 	for _, text := range texts {
-		lines += strings.Count(text, "\n")
+		most += strings.Count(text, entryStart)
 	}
-	entries, n := make([]policy.Entry, lines), 0
+	entries := make([]policy.Entry, 0, most)
+	entry := new(policy.Entry)
+	decode := func(text string) bool {
+		*entry = policy.Entry{}
+		return codec.Decode(text, entry) == nil && entry.Kind != "" && !entry.At.IsZero()
+	}
 	for _, text := range texts {
 		for line := range strings.Lines(text) {
-			if entry := &entries[n]; codec.Decode(line, entry) == nil && entry.Kind != "" && !entry.At.IsZero() {
-				n++
-			} else {
-				*entry = policy.Entry{}
+			if decode(line) || decode(line[max(strings.LastIndex(line, entryStart), 0):]) {
+				entries = append(entries, *entry)
 			}
 		}
 	}
-	return entries[:n]
+	return entries
 }

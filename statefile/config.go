@@ -1,14 +1,8 @@
 package statefile
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"slices"
-	"strings"
 
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/statefile/codec"
@@ -19,111 +13,60 @@ type configFile struct {
 	Config  policy.Config `json:"config"`
 }
 
-// readJSON fills a value from a file. One that is missing or empty leaves it as it is.
-func readJSON[T any](path string, value *T) error {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	text := strings.TrimSpace(strings.TrimPrefix(string(data), "\uFEFF"))
-	if text == "" {
-		return nil
-	}
-	if err = codec.Decode(text, value); errors.Is(err, codec.ErrSyntax) {
-		if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
-			err = fmt.Errorf("line %d: %w", 1+strings.Count(text[:syntax.Offset], "\n"), syntax)
-		}
-	}
-	if err != nil {
-		return fmt.Errorf("%s cannot be read: %w", path, err)
-	}
-	return nil
-}
-
-// editJSON changes a file that all sessions share, under a lock of its own.
-func editJSON[T any](path string, edit func(*T) error) error {
-	l, err := lock(path+".lock", true)
-	if err != nil {
-		return err
-	}
-	defer closeQuietly(l)
-	var value T
-	if err := readJSON(path, &value); err != nil {
-		return err
-	}
-	if err := edit(&value); err != nil {
-		return err
-	}
-	var text bytes.Buffer
-	if err := json.Indent(&text, append(codec.Append(nil, &value), '\n'), "", "  "); err != nil {
-		return err
-	}
-	return replace(path, text.Bytes(), true)
-}
-
 // ConfigPath is the file that holds the configuration.
 func (st Store) ConfigPath() string { return st.Dir + "/config.json" }
 
-// Config reads the configuration. With an error it returns the defaults.
+// Config reads the configuration. With an error it returns the defaults, and those options that are
+// sound, so that one mistyped key does not silence the alert about it.
 func (st Store) Config() (policy.Config, error) {
-	var file configFile
-	if err := errors.Join(readJSON(st.ConfigPath(), &file), st.checkConfig(&file)); err != nil {
+	config, err := st.readConfig()
+	if config == nil {
 		return policy.Config{}, err
 	}
-	return file.Config, nil
+	err = errors.Join(err, st.resetBadValues(config))
+	return *config, err
 }
 
-func (st Store) checkConfig(file *configFile) error {
-	if file.Version > Version {
-		return fmt.Errorf("%s: %w", st.ConfigPath(), ErrNewer)
+// readConfig returns nil if there is no file, or nothing in it can be used.
+func (st Store) readConfig() (*policy.Config, error) {
+	var file configFile
+	text, err := readJSON(st.ConfigPath(), &file)
+	switch {
+	case file.Version > Version:
+		return nil, fmt.Errorf("%s: %w", st.ConfigPath(), ErrNewer)
+	case err != nil || text == "":
+		return nil, err
 	}
-	return nil
+	if err := codec.CheckKeys[configFile](text); err != nil {
+		return &file.Config, fmt.Errorf("%s: %w", st.ConfigPath(), err)
+	}
+	return &file.Config, nil
 }
 
-// EditConfig changes the configuration. If edit fails, nothing is written.
+// resetBadValues puts each value that `hookmgr config` would refuse back to its default, and names it.
+func (st Store) resetBadValues(config *policy.Config) error {
+	var errs []error
+	for _, key := range policy.ConfigKeys() {
+		if err := key.Set(new(policy.Config), key.Get(*config)); err != nil {
+			errs = append(errs, fmt.Errorf("%s: %s: %w", st.ConfigPath(), key.Name, err), key.Set(config, ""))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// EditConfig changes the configuration. It can mend a bad value. If edit fails, or writing would drop
+// something that the file holds, nothing is written.
 func (st Store) EditConfig(edit func(*policy.Config) error) error {
-	return editJSON(st.ConfigPath(), func(file *configFile) error {
-		if err := st.checkConfig(file); err != nil {
-			return err
+	return editJSON(st.ConfigPath(), func() (configFile, error) {
+		file := configFile{Version: Version}
+		config, err := st.readConfig()
+		if err != nil {
+			return file, err
 		}
-		file.Version = Version
-		return edit(&file.Config)
-	})
-}
-
-// learnedCompactions is how many of a project's compactions the trigger is learned from.
-const learnedCompactions = 3
-
-type compactionsFile struct {
-	Version int                 `json:"version"`
-	Seen    []policy.Compaction `json:"seen"`
-}
-
-func (st Store) compactionsPath(root string, window int64) string {
-	return st.path("compactions", fmt.Sprintf("%08x-%d.json", policy.DigestOf(root), window))
-}
-
-// Compactions returns the sizes at which a project's last automatic compactions came on a window of that size.
-func (st Store) Compactions(root string, window int64) []int64 {
-	var file compactionsFile
-	var sizes []int64
-	if readJSON(st.compactionsPath(root, window), &file) == nil {
-		for _, c := range file.Seen {
-			if c.Root == root {
-				sizes = append(sizes, c.Tokens)
-			}
+		if config != nil {
+			file.Config = *config
 		}
-	}
-	return sizes
-}
-
-// AddCompaction records an automatic compaction.
-func (st Store) AddCompaction(c policy.Compaction) error {
-	return editJSON(st.compactionsPath(c.Root, c.Window), func(file *compactionsFile) error {
-		file.Version, file.Seen = Version, append(file.Seen, c)
-		file.Seen = slices.Delete(file.Seen, 0, max(0, len(file.Seen)-learnedCompactions))
-		return nil
+		err = edit(&file.Config)
+		return file, err
 	})
 }

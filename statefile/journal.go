@@ -1,10 +1,7 @@
 package statefile
 
 import (
-	"errors"
-	"io/fs"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy"
@@ -75,19 +72,11 @@ func (st Store) JournalWritten(journal string) *time.Time {
 	return st.Stamped(Stamp(journalDir + "/" + journal + journalSuffix))
 }
 
-// ReadJournal reports a journal's entries, oldest first. A line that a full disk cut short is passed over.
+// ReadJournal reports all of a journal's entries, oldest first.
 func (st Store) ReadJournal(journal string, each func(policy.Entry)) error {
-	for _, suffix := range [...]string{olderSuffix, journalSuffix} {
-		data, err := os.ReadFile(st.path(journalDir, journal+suffix))
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		for line := range strings.Lines(string(data)) {
-			var entry policy.Entry
-			if codec.Decode(line, &entry) == nil {
-				each(entry)
-			}
-		}
+	entries, err := st.FollowJournal(journal, &Mark{})
+	for _, entry := range entries {
+		each(entry)
 	}
-	return nil
+	return err
 }

@@ -1,9 +1,9 @@
 package statefile
 
 import (
-	"context"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -20,25 +20,34 @@ var ErrLocked = errors.New("another hookmgr process holds the lock")
 // lock takes the lock on path, and waits for it only if told to.
 func lock(path string, wait bool) (*flock.Flock, error) {
 	l := flock.New(path, flock.SetPermissions(fileMode))
-	var got bool
-	err := makingFolder(path, func() (err error) {
-		got, err = l.TryLock()
-		return err
-	})
-	if err == nil && !got && wait {
-		ctx, cancel := context.WithTimeout(context.Background(), lockLimit)
-		defer cancel()
-		if got, err = l.TryLockContext(ctx, lockRetry); ctx.Err() != nil && !got {
+	for start := time.Now(); ; time.Sleep(lockRetry) {
+		var got bool
+		err := makingFolder(path, func() (err error) {
+			got, err = l.TryLock()
+			return err
+		})
+		switch {
+		case err != nil:
+			return nil, err
+		case got && stillNamed(l):
+			return l, nil
+		case got:
+			closeQuietly(l)
+		case !wait:
+			return nil, ErrLocked
+		}
+		if time.Since(start) >= lockLimit {
 			return nil, fmt.Errorf("%w on %s, and has for %s", ErrLocked, path, lockLimit)
 		}
 	}
-	if err == nil && !got {
-		err = ErrLocked
-	}
-	if err != nil {
-		return nil, err
-	}
-	return l, nil
+}
+
+// stillNamed reports whether the locked file is the one at its path. A holder may remove the file, and
+// a lock on the removed one keeps nobody out.
+func stillNamed(l *flock.Flock) bool {
+	held, heldErr := l.Stat()
+	named, err := os.Stat(l.Path())
+	return heldErr == nil && err == nil && os.SameFile(held, named)
 }
 
 // LockTick keeps ticks from overlapping. It returns ErrLocked at once if one is running.

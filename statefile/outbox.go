@@ -44,7 +44,7 @@ func (st Store) sendOne(path string, now time.Time, send func(policy.Alert) erro
 	}
 	defer closeQuietly(l)
 	var alert policy.Alert
-	if readJSON(path, &alert) == nil && now.Sub(alert.At) < outboxLife {
+	if _, err := readJSON(path, &alert); err == nil && now.Sub(alert.At) < outboxLife {
 		if err := send(alert); err != nil {
 			return err
 		}

@@ -13,7 +13,7 @@ func (st Store) PutReceipt(r policy.Receipt) error {
 // Receipt returns a message's final receipt, if it has one.
 func (st Store) Receipt(id string) (r policy.Receipt, found bool, err error) {
 	if policy.IsReceiptID(id) {
-		err = readJSON(st.path(receiptsDir, id+stateSuffix), &r)
+		_, err = readJSON(st.path(receiptsDir, id+stateSuffix), &r)
 	}
 	return r, err == nil && r.ID != "", err
 }

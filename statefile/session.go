@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -53,8 +55,12 @@ func (st Store) Ring(id string) error {
 	return writeFile(st.Bell(id), 0, strconv.AppendInt(nil, time.Now().UnixNano(), 10), false)
 }
 
-// IDs lists the sessions that have state.
-func (st Store) IDs() ([]string, error) { return st.names(sessionsDir, stateSuffix) }
+// IDs lists the sessions that have state, or a backup that it can come back from.
+func (st Store) IDs() ([]string, error) {
+	ids, err := st.names(sessionsDir, stateSuffix, backupSuffix)
+	slices.Sort(ids)
+	return slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return !ValidID(id) }), err
+}
 
 // Open locks a session and reads it. With create, one that has no state starts empty.
 func (st Store) Open(id string, create bool) (*File, error) {
@@ -70,9 +76,12 @@ func (st Store) Open(id string, create bool) (*File, error) {
 		err = f.recover(id, err)
 	}
 	if errors.Is(err, ErrUnknown) {
-		if create {
+		switch {
+		case create:
 			f.Session, err = &policy.Session{Version: Version, ID: id}, nil
-		} else {
+		case f.Damage != nil:
+			err = fmt.Errorf("the state file was damaged (%s) and is kept as %s. There is no copy to restore", f.Damage.Cause, f.Damage.KeptAs)
+		default:
 			_ = os.Remove(st.Bell(id))
 		}
 	}
@@ -101,7 +110,7 @@ func (f *File) read(id, suffix string) error {
 	} else if err != nil {
 		return err
 	}
-	text := strings.TrimRight(string(data), " \n")
+	text := content(data)
 	s := &policy.Session{}
 	err = codec.Decode(text, s)
 	switch {
@@ -160,31 +169,38 @@ func (f *File) encode() []byte { return codec.Append(make([]byte, 0, len(f.text)
 // Changed reports whether the session differs from what was read.
 func (f *File) Changed() bool { return string(f.encode()) != f.text }
 
-// Commit stores the session if it has changed. A backup comes first, so that it is never behind
-// anything that was acknowledged.
+// Commit stores the session if it has changed. The backup follows before anything is acknowledged, and
+// never holds a change that was refused.
 func (f *File) Commit(backup, durable bool) error {
 	data := f.encode()
 	if string(data) == f.text {
 		return nil
 	}
 	path := f.store.path(sessionsDir, f.Session.ID)
-	if backup || durable {
-		size := 0
-		if info, err := os.Stat(path + backupSuffix); err == nil {
-			size = int(info.Size())
-		}
-		if _, err := put(path+backupSuffix, size, data, false); err != nil {
-			// A stale backup is worse than none, and a full disk must not stand in the way of `off`.
-			if err := os.Remove(path + backupSuffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return err
-			}
-		}
-	}
 	size, err := put(path+stateSuffix, f.size, data, durable)
-	if err == nil {
-		f.text, f.size = string(data), size
+	// On a full disk the backup makes room, so that `off` still works, unless it is the only copy.
+	if (errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)) && f.size > 0 && os.Remove(path+backupSuffix) == nil {
+		size, err = put(path+stateSuffix, f.size, data, durable)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	f.text, f.size = string(data), size
+	if backup || durable {
+		putBackup(path+backupSuffix, data)
+	}
+	return nil
+}
+
+// putBackup removes a backup that it cannot bring up to date: a stale one is worse than none.
+func putBackup(path string, data []byte) {
+	size := 0
+	if info, err := os.Stat(path); err == nil {
+		size = int(info.Size())
+	}
+	if _, err := put(path, size, data, false); err != nil {
+		_ = os.Remove(path)
+	}
 }
 
 // Remove deletes the session's files, the backup first so that nothing comes back from it.

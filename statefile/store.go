@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -51,8 +52,8 @@ func ValidID(id string) bool {
 	})
 }
 
-// names lists the files of a folder that end in suffix, without it.
-func (st Store) names(dir, suffix string) ([]string, error) {
+// names lists the files of a folder that end in one of the suffixes, without it.
+func (st Store) names(dir string, suffixes ...string) ([]string, error) {
 	f, err := os.Open(st.Dir + "/" + dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -63,8 +64,8 @@ func (st Store) names(dir, suffix string) ([]string, error) {
 	all, err := f.Readdirnames(-1)
 	names := all[:0]
 	for _, name := range all {
-		if name, ok := strings.CutSuffix(name, suffix); ok {
-			names = append(names, name)
+		if i := slices.IndexFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) }); i >= 0 {
+			names = append(names, strings.TrimSuffix(name, suffixes[i]))
 		}
 	}
 	return names, err

@@ -35,9 +35,9 @@ func (st Store) Sweep(now time.Time, alive func(policy.Process) bool) {
 	st.sweep(bellsDir, func(id string) bool {
 		return st.Stamped(Stamp(sessionsDir+"/"+id+stateSuffix)) == nil && older(bellsDir, id, strayLife)
 	})
-	st.sweep(sessionsDir, func(name string) bool {
-		return strings.HasSuffix(name, ".tmp") && older(sessionsDir, name, strayLife)
-	})
+	for _, dir := range [...]string{sessionsDir, outboxDir} {
+		st.sweep(dir, func(name string) bool { return strings.HasSuffix(name, ".tmp") && older(dir, name, strayLife) })
+	}
 }
 
 func (st Store) sweep(dir string, stale func(name string) bool) {

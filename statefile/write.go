@@ -73,10 +73,19 @@ func put(path string, size int, data []byte, durable bool) (newSize int, err err
 	page := bytes.Repeat([]byte{' '}, pageSize)
 	copy(page, data)
 	page[pageSize-1] = '\n'
-	if size > pageSize {
-		return pageSize, replace(path, page, durable)
+	if err = writeFile(path, 0, page, durable); err == nil && size > pageSize {
+		// What follows the page no longer counts, and the next write tries again to cut it.
+		_ = os.Truncate(path, pageSize)
 	}
-	return pageSize, writeFile(path, 0, page, durable)
+	return pageSize, err
+}
+
+// content is what put last wrote, without its padding. A first line of exactly one page is all of it.
+func content(data []byte) string {
+	if bytes.IndexByte(data, '\n') == pageSize-1 {
+		data = data[:pageSize]
+	}
+	return string(bytes.TrimRight(data, " \n"))
 }
 
 // closeQuietly closes what was only read, where an error loses nothing.

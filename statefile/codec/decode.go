@@ -51,6 +51,7 @@ func decodeValue(r gjson.Result, v reflect.Value) error {
 }
 
 func decodeSlice(r gjson.Result, v reflect.Value) (err error) {
+	v.SetZero()
 	r.ForEach(func(_, item gjson.Result) bool {
 		n := v.Len()
 		v.Grow(1)

@@ -13,10 +13,20 @@ func BenchmarkCommand(b *testing.B) {
 		})
 	}
 	fixed("help", "Usage", "--help")
+	fixed("version", "hookmgr", "--version")
+	fixed("completion", "hookmgr", "completion", "bash")
+	fixed("doctor", "hook", "doctor")
 	fixed("config", "alert-command", "config")
 	fixed("install-dry-run", "Nothing was changed", "install", "--dry-run")
 	fixed("uninstall-dry-run", "Nothing was changed", "uninstall", "--user", "--dry-run")
 	fixed("manage-status", objective, "manage", "shop", "status")
+
+	alone(b, "statusline", func(m *machine) {
+		s, c := m.managed(), m.command("working", "statusline")
+		s.send(s.stop())
+		c.stdin = s.Payload("Status", payload(m.b, "Stop"))
+		m.repeat(target{ratio: 2, peak: ordinaryPeak}, c)
+	})
 
 	// These change something in each sample, and so wait for the disk.
 	changing := func(name string, args ...string) {

@@ -1,0 +1,55 @@
+package sim
+
+import (
+	"math/bits"
+	"time"
+)
+
+// spend counts what hookmgr has set going since the last progress, or the operator's last word.
+type spend struct {
+	since, retriesSince time.Duration
+	cycles, retries     int
+	// spare is one more for each fault and disturbance, any of which can be a reason to try again.
+	spare int
+}
+
+// elapsed is the time that can have gone by, as far as the machine's clock can tell.
+func (n *night) elapsed() time.Duration { return n.t + n.leapt }
+
+func (n *night) restartSpend() { n.spend = spend{since: n.elapsed(), retriesSince: n.elapsed()} }
+
+func (s *spend) newOutage(now time.Duration) { s.retries, s.retriesSince = 0, now }
+
+// spendCycle allows the cycle that made progress, three strikes, the doubling waits, and then one cycle at `every`.
+func (c *client) spendCycle() {
+	if !c.agent.nudged {
+		return
+	}
+	s, every := &c.spend, c.every()
+	if s.cycles++; s.cycles > 1 {
+		c.count(fruitless)
+	}
+	span := c.elapsed() - s.since
+	doublings := bits.Len(uint(min(span+latency, every) / time.Minute))
+	if s.cycles > 1+maxStrikes+doublings+int(span/(every-latency))+s.spare {
+		c.broke(bounded, "%d cycles in %s with no progress", s.cycles, span.Round(time.Second))
+	}
+}
+
+// spendRetry allows the first tries, and then one a minute for a passing error and one at `every` for any other.
+func (c *client) spendRetry() {
+	if !c.agent.nudged {
+		return
+	}
+	s, first, gap := &c.spend, 2, c.every()
+	switch c.api.kind {
+	case transientError:
+		gap = time.Minute
+	case lastingError:
+		first = 4
+	}
+	span := c.elapsed() - s.retriesSince
+	if s.retries++; s.retries > first+int(span/(gap-latency))+s.spare {
+		c.broke(bounded, "%d requests in %s met a %s", s.retries, span.Round(time.Second), c.api.kind)
+	}
+}

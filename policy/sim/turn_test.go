@@ -1,0 +1,172 @@
+package sim
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hookmgr/hookmgr/policy"
+)
+
+const (
+	window          = 200_000
+	maxContinuation = 8
+	idleNotice      = time.Minute
+)
+
+func (c *client) request() {
+	c.count(requests)
+	c.working()
+	if c.context > window-33_000 {
+		c.note(compaction)
+		c.write(policy.Record{Kind: policy.RecordCompaction, Automatic: true, Context: new(c.context)}, "")
+		c.context = 30_000
+		c.hear(c.fire(policy.Hook{Name: policy.SessionStart, Reason: "compact"}).Say)
+	}
+	c.then(c.between(2*time.Second, 25*time.Second), c.respond)
+}
+
+func (c *client) respond() {
+	if c.t < c.api.ends {
+		c.fail()
+		return
+	}
+	c.answered = true
+	c.context += 500 + c.rng.Int64N(5000)
+	answer := policy.Record{Kind: policy.RecordAnswer, Message: policy.Digest(c.next()), Context: new(c.context), Tokens: c.context}
+	if call, ok := c.agent.nextCall(c.night); ok {
+		answer.Tools = []policy.Tool{{ID: answer.Message, Name: call.Tool}}
+		c.write(answer, "")
+		c.useTool(call, answer.Tools)
+		return
+	}
+	answer.Final, answer.Text = true, c.agent.lastWords()
+	c.write(answer, "")
+	c.stop(answer.Text)
+}
+
+func (c *client) useTool(call policy.Call, tools []policy.Tool) {
+	c.streak = 0
+	calls := []policy.Call{call}
+	finish := func() {
+		c.show(policy.StatusBusy)
+		c.write(policy.Record{Kind: policy.RecordResult, Tools: tools}, "")
+		r := c.fire(policy.Hook{Name: policy.PostToolBatch, Calls: calls})
+		if c.called(call, r); r.Halt {
+			c.halt()
+			return
+		}
+		c.hear(r.Say)
+		c.takeWakes()
+		c.request()
+	}
+	r := c.fire(policy.Hook{Name: policy.PreToolUse, Calls: calls})
+	c.apiAnswered(r)
+	c.checkHands(call, r)
+	length := c.between(time.Second, 5*time.Minute)
+	switch {
+	case r.Halt:
+		c.halt()
+		return
+	case r.Deny != "":
+		length = 0
+	case call.Path != "":
+		c.note(handover)
+		c.machine.Files[call.Path], length = fmt.Sprint("Handover ", c.next()), time.Second
+	case c.morning:
+	case c.chance(0.01):
+		c.note(dialog)
+		if r = c.fire(policy.Hook{Name: policy.PermissionRequest, Calls: calls}); r.Deny == "" {
+			c.show(policy.StatusWaiting)
+			c.blocked(r)
+			length = c.between(5*time.Second, 90*time.Minute)
+		}
+	case c.chance(0.003):
+		c.note(hang)
+		c.hung()
+		length = c.between(20*time.Minute, 2*time.Hour)
+	case c.chance(0.02):
+		c.startTask()
+	}
+	c.then(length, finish)
+}
+
+// startTask runs something in the background. It may never end, or end without starting a turn.
+func (c *client) startTask() {
+	c.note(backgroundWork)
+	task := policy.Task{ID: fmt.Sprint("task", c.next()), What: "a build"}
+	c.background = append(c.background, task)
+	c.soon(c.between(time.Minute, pick(c.night, 20*time.Minute, 10*time.Hour)), func() {
+		c.background = slices.DeleteFunc(c.background, func(t policy.Task) bool { return t == task })
+		if c.chance(0.8) {
+			c.enqueue(input{kind: taskInput, text: "<task-notification>\n<task-id>" + task.ID + "</task-id>"})
+		}
+	})
+}
+
+func (c *client) stop(text string) {
+	r := c.fire(policy.Hook{Name: policy.Stop, Text: text, Background: slices.Clone(c.background)})
+	c.spendCycle()
+	c.stopped(text, r)
+	if r.Say == "" || r.Halt || c.streak == maxContinuation {
+		c.endTurn(true)
+		return
+	}
+	c.streak++
+	c.agent.beginCycle(c.night)
+	c.hear(r.Say)
+	c.request()
+}
+
+func (c *client) fail() {
+	api := c.api
+	c.note(api.kind)
+	record := policy.Record{Kind: policy.RecordError, Error: api.errorType}
+	if c.quotaRecords {
+		record.Reset = api.reset
+	}
+	c.write(record, "")
+	c.spendRetry()
+	c.failed(c.fire(policy.Hook{Name: policy.StopFailure, Reason: api.errorType, Text: api.message}))
+	if c.endTurn(true); api.reset != nil && !c.busy {
+		c.then(api.ends-c.t+c.between(70*time.Second, 100*time.Second), c.resumeItself)
+	}
+}
+
+// resumeItself is the client going on after a limit, with no prompt.
+func (c *client) resumeItself() {
+	c.note(selfResumed)
+	c.step++
+	c.busy, c.answered = true, false
+	c.show(policy.StatusBusy)
+	c.request()
+}
+
+func (c *client) halt() {
+	c.rest("a halt", 0, false)
+	c.endTurn(true)
+}
+
+// interrupt is Esc. Before the first answer it leaves no trace.
+func (c *client) interrupt() {
+	if c.answered {
+		c.note(esc)
+		c.write(policy.Record{Kind: policy.RecordInterrupt}, "")
+	} else {
+		c.note(earlyEsc)
+	}
+	c.interrupted()
+	c.endTurn(false)
+}
+
+func (c *client) endTurn(notify bool) {
+	c.step++
+	c.busy = false
+	c.show(policy.StatusIdle)
+	if notify {
+		c.then(idleNotice, func() {
+			c.idleNoticed(c.fireWake(policy.Hook{Name: policy.Notification, Reason: "idle_prompt"}))
+		})
+	}
+	c.drain()
+}

@@ -11,7 +11,7 @@ import (
 )
 
 type cli struct {
-	Version versionFlag `help:"Print hookmgr's version."`
+	Version kong.VersionFlag `help:"Print hookmgr's version."`
 
 	Install    installCmd    `cmd:"" group:"Set up" help:"Add the hooks, the slash commands and the cron line."`
 	Uninstall  uninstallCmd  `cmd:"" group:"Set up" help:"Take them out again."`
@@ -40,7 +40,7 @@ const description = "Keeps a Claude Code session working on a standing objective
 	"To begin: `hookmgr install`, start Claude Code, and type `/manage <objective>`."
 
 func parseAndRun(args []string) int {
-	parser := kong.Must(&cli{}, kong.Name("hookmgr"), kong.Description(description),
+	parser := kong.Must(&cli{}, kong.Name("hookmgr"), kong.Description(description), kong.Vars{"version": versionLine()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))
 	switch {
 	case len(args) == 0:

@@ -14,7 +14,11 @@ import (
 	"github.com/hookmgr/hookmgr/hookrt"
 )
 
-const defaultPage = "hookmgr-report.html"
+const (
+	defaultPage = "hookmgr-report.html"
+	// jsonReadings is plenty for a chart. `log --json` has every reading.
+	jsonReadings = 2000
+)
 
 type reportCmd struct {
 	Session string `arg:"" optional:"" predictor:"session" help:"Report only on this session, running or past."`
@@ -41,6 +45,8 @@ type pageFlag struct {
 	wanted bool
 	file   string
 }
+
+var _ kong.BoolMapperValue = (*pageFlag)(nil)
 
 // IsBool keeps kong from asking for a value.
 func (pageFlag) IsBool() bool { return true }
@@ -71,6 +77,9 @@ func (c reportCmd) Run(r *hookrt.Runtime) error {
 	warn(err)
 	switch {
 	case c.JSON:
+		for i := range result.Sessions {
+			result.Sessions[i].Context = result.Sessions[i].Curve(jsonReadings)
+		}
 		return printJSON(result)
 	case c.HTML.wanted:
 		return c.HTML.write(page.Render(result))

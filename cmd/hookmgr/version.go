@@ -1,23 +1,13 @@
 package main
 
-import (
-	"runtime/debug"
-
-	"github.com/alecthomas/kong"
-)
+import "runtime/debug"
 
 // version is set for a release, with -ldflags "-X main.version=…".
 var version string
 
-type versionFlag bool
-
-// BeforeReset runs before kong asks for a command.
-func (versionFlag) BeforeReset(app *kong.Kong) error {
-	name := version
-	if info, ok := debug.ReadBuildInfo(); ok && name == "" {
-		name = info.Main.Version
+func versionLine() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return "hookmgr " + info.Main.Version
 	}
-	printf("hookmgr %s", name)
-	app.Exit(0)
-	return nil
+	return "hookmgr " + version
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy"
@@ -63,7 +64,7 @@ func (b *builder) take(e *policy.Entry) {
 	case policy.EntryObjective:
 		b.Objective = e.Text
 	case policy.EntryEnded:
-		b.Reason = e.Text
+		b.Reason = strings.TrimPrefix(e.Text, "the goal ended: ")
 	case policy.EntryOutage, policy.EntryLimit:
 		b.beginOutage(e)
 	case policy.EntryCompaction:
@@ -131,10 +132,7 @@ func (b *builder) catchUp(p *Present, now time.Time) {
 		entry.At, entry.Context, entry.Trigger = now, p.ContextTokens, p.TriggerTokens
 		b.take(&entry)
 	}
-	b.Objective, b.Attention = p.Objective, Needs(p.View)
-	if p.State != policy.Ended || b.Reason == "" {
-		b.Reason = p.Reason
-	}
+	b.Objective, b.Reason, b.Attention = p.Objective, p.Reason, Needs(p.View)
 }
 
 func (b *builder) clip() {

@@ -52,9 +52,7 @@ func (s *Session) Lists() (lists []List) {
 		NoteList("Denied", s.Denials),
 		listOf("Outages", s.Outages, func(o Outage) Item { return Item{At: o.From, Text: o.Text, Aside: clock.Length(o.To.Sub(o.From))} }),
 		NoteList("Alerts", s.Alerts),
-		listOf("Handovers", s.Handovers, func(e Event) Item {
-			return Item{At: e.At, Text: strings.Replace(strings.TrimPrefix(e.Text, "the handover was written to "), s.Project+"/", "", 1)}
-		}),
+		NoteList("Handovers", s.handoverFiles()),
 		NoteList("Faults", s.Faults),
 	} {
 		if list.Total > 0 {
@@ -62,6 +60,19 @@ func (s *Session) Lists() (lists []List) {
 		}
 	}
 	return lists
+}
+
+// handoverFiles has a note for each run of handovers to one file, at the time of its latest.
+func (s *Session) handoverFiles() (notes []Note) {
+	for _, h := range s.Handovers {
+		file := strings.TrimPrefix(strings.TrimPrefix(h.Text, "the handover was written to "), s.Project+"/")
+		if n := len(notes); n == 0 || notes[n-1].Text != file {
+			notes = append(notes, Note{Text: file})
+		}
+		latest := &notes[len(notes)-1]
+		latest.At, latest.Count = h.At, latest.Count+1
+	}
+	return notes
 }
 
 // NoteList lists notes, with how often each came.

@@ -167,18 +167,18 @@ func ticks(from, to time.Time) (ticks []report.Event) {
 		}
 		if at.After(to) {
 			return ticks
-		} else if !at.Before(from) {
+		} else if !at.Before(from) && (len(ticks) == 0 || at.After(ticks[len(ticks)-1].At)) {
 			ticks = append(ticks, report.Event{At: at, Text: at.Format(layout)})
 		}
 	}
 }
 
 func (c chart) legend() {
-	c.add(`<figcaption>`)
+	c.add(`<figcaption><div>`)
 	for _, share := range c.Seconds.Shares() {
 		c.add(`<span><i class="%s"></i>%[1]s <b>%s</b> %d%%</span>`, share.Activity, clock.Length(share.Length), share.Percent)
 	}
-	c.add(`<span class="spacer"></span>`)
+	c.add(`</div><div>`)
 	drawn := len(c.Context) > 1
 	for _, key := range [...]struct {
 		name  string
@@ -188,5 +188,5 @@ func (c chart) legend() {
 			c.add(`<span><i class="key-%s"></i>%[1]s</span>`, key.name)
 		}
 	}
-	c.add(`</figcaption>`)
+	c.add(`</div></figcaption>`)
 }

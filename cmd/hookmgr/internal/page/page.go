@@ -113,8 +113,9 @@ func (p *page) session(index int, s *report.Session) {
 
 func (p *page) list(list report.List) {
 	p.add(`<section><h3>%s <span>%d</span></h3>`, list.Title, list.Total)
-	earlier := max(len(list.Items)-itemsShown, 0)
-	if earlier > 0 {
+	earlier := 0
+	if len(list.Items) > itemsShown+1 {
+		earlier = len(list.Items) - itemsShown
 		p.add(`<details><summary>%d earlier</summary>`, earlier)
 		omitted := max(earlier-itemsFolded, 0)
 		if omitted > 0 {

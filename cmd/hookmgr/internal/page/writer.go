@@ -29,5 +29,5 @@ func (w *writer) add(format markup, values ...any) {
 			safe[i] = html.EscapeString(plain.Line(fmt.Sprint(value), textLimit))
 		}
 	}
-	fmt.Fprintf(w, string(format), safe...)
+	fmt.Fprintf(&w.Builder, string(format), safe...)
 }

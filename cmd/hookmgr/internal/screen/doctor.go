@@ -5,7 +5,7 @@ import (
 	"github.com/hookmgr/hookmgr/policy/report"
 )
 
-const checkCells = 13
+const checkCells = 14
 
 // Findings lists doctor's findings with their fixes, and ends with the verdict.
 func (s Screen) Findings(findings []install.Finding) string {

@@ -33,27 +33,31 @@ func (l *Log) Line(name string, line report.Line) string {
 	if name = pad(fit(name, nameCells), nameCells) + gap; !l.Named {
 		name = ""
 	}
-	st, text := kindStyle(line.Kind), l.logText(line)
+	st, text := kindStyle(line.Kind), line.Text+l.repeats(line)
 	out.line(l.paint(dim, at.Format(time.TimeOnly)), gap, name,
 		l.paint(st, pad(fit(string(line.Kind), kindCells), kindCells)+gap+plain.Line(text, len(text))))
 	return out.String()
 }
 
-func (s Screen) logText(line report.Line) string {
-	text := line.Text
-	switch line.Kind {
+// sentence is an entry's text where its kind is not shown beside it.
+func sentence(e policy.Entry) string {
+	switch e.Kind {
 	case policy.EntryStarted:
-		text = "started the goal: " + text
+		return "started the goal: " + e.Text
 	case policy.EntryObjective:
-		text = "changed the objective to: " + text
+		return "changed the objective to: " + e.Text
 	case policy.EntryQuestion:
-		text = "declined the question: " + text
+		return "declined the question: " + e.Text
 	default:
+		return e.Text
 	}
-	if line.Count > 1 {
-		text += fmt.Sprintf(" (%d times, the last at %s)", line.Count, report.Clock(line.Last, line.At.In(s.Now.Location())))
+}
+
+func (s Screen) repeats(line report.Line) string {
+	if line.Count < 2 {
+		return ""
 	}
-	return text
+	return fmt.Sprintf(" (%d times, the last at %s)", line.Count, report.Clock(line.Last, line.At.In(s.Now.Location())))
 }
 
 func kindStyle(kind policy.EntryKind) style {

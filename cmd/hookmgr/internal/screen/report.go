@@ -101,9 +101,10 @@ func glyph(activity report.Activity) string {
 func (s *sheet) list(list report.List, indent string) {
 	s.line()
 	s.line(indent, s.paint(bold, list.Title), s.paint(dim, fmt.Sprintf(" (%d)", list.Total)))
-	earlier := max(len(list.Items)-listed, 0)
-	if earlier > 0 {
-		s.line(indent, "  ", s.paint(dim, fmt.Sprintf("… %d earlier, which --html and --json show", earlier)))
+	earlier := 0
+	if len(list.Items) > listed+1 {
+		earlier = len(list.Items) - listed
+		s.hang(dim, indent+"  … ", dim, fmt.Sprintf("%d earlier, which --html and --json show", earlier))
 	}
 	for _, item := range list.Items[earlier:] {
 		text := plain.Line(item.Tag+" "+item.Text, 500)

@@ -122,7 +122,7 @@ func (s Screen) Detail(v policy.View, config policy.Config, recent []report.Line
 		out.line(s.paint(bold, "Recent history"))
 	}
 	for _, line := range recent {
-		out.hang(dim, pad(report.Clock(line.At, s.Now), labelCells-1)+" ", kindStyle(line.Kind), s.logText(line))
+		out.hang(dim, pad(report.Clock(line.At, s.Now), labelCells-1)+" ", kindStyle(line.Kind), sentence(line.Entry)+s.repeats(line))
 	}
 	return out.String()
 }

@@ -75,7 +75,7 @@ func TestAnUnchangedStateIsNotWritten(t *testing.T) {
 func TestDamageIsSetAsideAndTheBackupUsed(t *testing.T) {
 	for text, cause := range map[string]string{
 		`{"version":1,"id":"s"`:                 "not valid JSON",
-		`[]`:                                    "wrong type",
+		`[]`:                                    "not an object",
 		`{"version":1,"id":"s","since":"noon"}`: "since",
 		`{"id":"s","turn":{"phase":"idle"}}`:    "no version",
 		`{"version":1,"id":"t","turn":{"phase":"idle"}}`:   "another session's id",

@@ -90,10 +90,10 @@ func TestDecodeNamesTheKeyThatIsWrong(t *testing.T) {
 	for text, want := range map[string]string{
 		``:                                    ErrSyntax.Error(),
 		`{"id":"a"} x`:                        ErrSyntax.Error(),
-		`"a"`:                                 "wrong type",
-		`{"id":1}`:                            "id: ",
+		`"a"`:                                 `"a" is not an object`,
+		`{"id":1}`:                            "id: 1 is not a text in quotes",
 		`{"since":1}`:                         "since: ",
-		`{"version":9223372036854775808}`:     "out of range",
+		`{"version":9223372036854775808}`:     "not a whole number in range",
 		`{"goal":{"briefed":-1}}`:             "goal: briefed: ",
 		`{"mail":{"items":[{"hops":"one"}]}}`: "mail: items: hops: ",
 	} {

@@ -34,18 +34,22 @@ func decodeValue(r gjson.Result, v reflect.Value) error {
 		v.SetBool(r.Bool())
 	case v.CanInt() && r.Type == gjson.Number:
 		n, err := strconv.ParseInt(r.Raw, 10, v.Type().Bits())
+		if err != nil {
+			return mismatch(r, v)
+		}
 		v.SetInt(n)
-		return err
 	case v.CanUint() && r.Type == gjson.Number:
 		n, err := strconv.ParseUint(r.Raw, 10, v.Type().Bits())
+		if err != nil {
+			return mismatch(r, v)
+		}
 		v.SetUint(n)
-		return err
 	case kind == reflect.Slice && r.IsArray():
 		return decodeSlice(r, v)
 	case kind == reflect.Struct:
 		return decodeStruct(r, v)
 	default:
-		return mismatch(r)
+		return mismatch(r, v)
 	}
 	return nil
 }
@@ -68,7 +72,7 @@ func decodeStruct(r gjson.Result, v reflect.Value) (err error) {
 		return err
 	}
 	if !r.IsObject() {
-		return mismatch(r)
+		return mismatch(r, v)
 	}
 	fields := fieldsOf(v.Type())
 	r.ForEach(func(key, value gjson.Result) bool {
@@ -85,4 +89,17 @@ func decodeStruct(r gjson.Result, v reflect.Value) (err error) {
 	return err
 }
 
-func mismatch(r gjson.Result) error { return fmt.Errorf("%.20q is the wrong type of value", r.Raw) }
+func mismatch(r gjson.Result, v reflect.Value) error {
+	want := "a whole number in range"
+	switch v.Kind() {
+	case reflect.String:
+		want = "a text in quotes"
+	case reflect.Bool:
+		want = "true or false"
+	case reflect.Slice:
+		want = "a list"
+	case reflect.Struct:
+		want = "an object"
+	}
+	return fmt.Errorf("%.20s is not %s", r.Raw, want)
+}

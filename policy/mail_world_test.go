@@ -111,9 +111,9 @@ func (w *mailWorld) accept() []string {
 
 func (w *mailWorld) write(records ...policy.Record) { w.records = append(w.records, records...) }
 
-func (w *mailWorld) stop(final string, background ...policy.Task) policy.Outcome {
+func (w *mailWorld) stop(final string, background ...policy.Task) {
 	w.write(mailFinal(final))
-	return w.hook(policy.Hook{Name: policy.Stop, Text: final, Background: background})
+	w.hook(policy.Hook{Name: policy.Stop, Text: final, Background: background})
 }
 
 func (w *mailWorld) look(after time.Duration) {

@@ -25,9 +25,9 @@ var mailID = regexp.MustCompile(`m-[0-9a-f]{8}`)
 // mailWorld has hookmgr installed for the user, and on the agents' PATH.
 type mailWorld struct{ *night }
 
-func newMailWorld(t *testing.T, opts ...rig.Option) mailWorld {
+func newMailWorld(t *testing.T) mailWorld {
 	t.Helper()
-	n := bareNight(t, append([]rig.Option{rig.Mode("acceptEdits"), rig.Allow("Bash"), rig.HookmgrOnPath()}, opts...)...)
+	n := bareNight(t, rig.Mode("acceptEdits"), rig.Allow("Bash"), rig.HookmgrOnPath())
 	n.must("install", "--user")
 	n.tick()
 	return mailWorld{n}

@@ -16,7 +16,7 @@ import (
 
 const (
 	// headChunk holds the first prompt of most transcripts.
-	headChunk = 8 << 10
+	headChunk = 4 << 10
 	// tailSize holds the title, which the client repeats about every 32 KiB.
 	tailSize = 40 << 10
 	// shownRunes bounds a title or a first prompt.
@@ -42,18 +42,18 @@ type ends struct {
 
 // session describes a transcript, if it is that of an interactive session of dir's.
 func (r endReader) session(path, dir string) (PastSession, bool) {
-	info, err := os.Lstat(path)
+	f, err := os.OpenFile(path, openFlags, 0)
+	if err != nil {
+		return PastSession{}, false
+	}
+	defer func() { _ = f.Close() }()
+	info, err := f.Stat()
 	if err == nil {
 		_, err = identify(info)
 	}
 	if err != nil {
 		return PastSession{}, false
 	}
-	f, err := open(path, info)
-	if err != nil {
-		return PastSession{}, false
-	}
-	defer func() { _ = f.Close() }()
 
 	var e ends
 	if _, err := eachLine(f, r.head, 0, info.Size(), e.opening); err != nil || !e.turn || e.foreign || !startedIn(dir, e.cwd) {
@@ -61,7 +61,8 @@ func (r endReader) session(path, dir string) (PastSession, bool) {
 	}
 	ended := r.closing(f, info, &e)
 	return PastSession{
-		Dir: dir, Title: shown(cmp.Or(e.named, e.generated)), FirstPrompt: e.prompt, Started: cmp.Or(e.started, ended), Ended: ended,
+		ID: strings.TrimSuffix(info.Name(), suffix), Dir: dir, Title: shown(cmp.Or(e.named, e.generated)),
+		FirstPrompt: e.prompt, Started: cmp.Or(e.started, ended), Ended: ended,
 	}, true
 }
 
@@ -74,16 +75,20 @@ func (e *ends) opening(text string) bool {
 	l := split(text)
 	if e.cwd == "" && l.cwd != "" {
 		e.cwd, e.foreign = strings.Clone(l.cwd), l.sidechain || strings.HasPrefix(l.entrypoint, "sdk")
-		e.started, _ = time.Parse(time.RFC3339Nano, l.timestamp)
+		if at := l.at(); at != nil {
+			e.started = *at
+		}
 	}
 	switch l.kind {
 	case "assistant":
 		e.turn = l.answer().Kind != ""
 	case "user":
-		if r := l.user(); r.Kind == policy.RecordPrompt {
-			if e.turn = true; r.Typed {
-				e.prompt = shown(asTyped(blocksOf(l.message.Get("content")).text()))
-			}
+		r, text := l.user(), blocksOf(l.message.Get("content")).text()
+		// A local command stands for the prompt if an answer follows it, as one follows /goal.
+		if e.turn = r.Kind == policy.RecordPrompt; r.Typed || strings.HasPrefix(text, "<command-name>") {
+			e.prompt = shown(asTyped(text))
+		} else if e.turn {
+			e.prompt = ""
 		}
 	}
 	return !e.turn && !e.foreign
@@ -123,7 +128,7 @@ func (e *ends) title(text string) {
 
 // asTyped turns the client's markup for a slash command back into the line that was typed.
 func asTyped(prompt string) string {
-	if !strings.HasPrefix(prompt, "<command-message>") {
+	if !strings.HasPrefix(prompt, "<command-") {
 		return prompt
 	}
 	within := func(tag string) string {

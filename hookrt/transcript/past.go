@@ -6,14 +6,20 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 	"unicode/utf16"
 )
 
-// maxFolderName is where the client cuts the name of a transcript folder, and adds a hash of its own.
-const maxFolderName = 200
+const (
+	// maxFolderName is where the client cuts the name of a transcript folder, and adds a hash of its own.
+	maxFolderName = 200
+	suffix        = ".jsonl"
+)
 
 // PastSession is a conversation that can be resumed.
 type PastSession struct {
@@ -41,26 +47,38 @@ func Past(configDir, dir string) ([]PastSession, error) {
 	if err != nil {
 		return nil, err
 	}
-	var sessions []PastSession
-	reader := newEndReader()
+	var paths []string
 	for _, folder := range folders {
 		entries, err := readFolder(folder)
 		if err != nil {
 			return nil, err
 		}
 		for _, entry := range entries {
-			id, ok := strings.CutSuffix(entry.Name(), ".jsonl")
-			if !ok || !isSessionID(id) {
-				continue
-			}
-			if session, ok := reader.session(filepath.Join(folder, entry.Name()), dir); ok {
-				session.ID = id
-				sessions = append(sessions, session)
+			if id, ok := strings.CutSuffix(entry.Name(), suffix); ok && isSessionID(id) {
+				paths = append(paths, folder+"/"+entry.Name())
 			}
 		}
 	}
+	sessions := describe(paths, dir)
 	slices.SortFunc(sessions, func(a, b PastSession) int { return cmp.Or(b.Ended.Compare(a.Ended), cmp.Compare(a.ID, b.ID)) })
 	return sessions, nil
+}
+
+// describe returns the sessions of dir's among the transcripts, which it reads on as many cores as their number is worth.
+func describe(paths []string, dir string) []PastSession {
+	sessions := make([]PastSession, len(paths))
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), 1+len(paths)/64) {
+		workers.Go(func() {
+			reader := newEndReader()
+			for i := next.Add(1) - 1; i < int64(len(paths)); i = next.Add(1) - 1 {
+				sessions[i], _ = reader.session(paths[i], dir)
+			}
+		})
+	}
+	workers.Wait()
+	return slices.DeleteFunc(sessions, func(s PastSession) bool { return s.ID == "" })
 }
 
 // folderName is the client's name for a folder's transcripts, before any cut: each UTF-16 unit that is

@@ -35,6 +35,8 @@ func TestPastListsInteractiveSessionsNewestFirst(t *testing.T) {
 			prompt("<command-message>manage</command-message>\n<command-name>/manage</command-name>\n<command-args>fix it</command-args>") +
 			middle + title("ai", "ai", "generated") + at(final("x"), pastDir, 8),
 		pastID(3): at(prompt("<task-notification>[hookmgr"), pastDir, 3) + at(final("x"), pastDir, 7),
+		pastID(12): at(prompt("<command-name>/goal</command-name><command-args>simplify</command-args>"), pastDir, 4) +
+			with(prompt("A goal is set."), `"isMeta":true`) + at(final("x"), pastDir, 6),
 
 		pastID(4):                              "",
 		pastID(5):                              at(prompt("<command-name>/exit</command-name>"), pastDir, 1),
@@ -53,11 +55,12 @@ func TestPastListsInteractiveSessionsNewestFirst(t *testing.T) {
 	must(t, err)
 	var got []string
 	for _, s := range past {
-		got = append(got, fmt.Sprintf("%s %s %d-%d %q %q", s.ID[7:8], s.Dir, s.Started.Hour(), s.Ended.Hour(), s.Title, s.FirstPrompt))
+		got = append(got, fmt.Sprintf("%s %s %d-%d %q %q", strings.TrimLeft(s.ID[:8], "0"), s.Dir, s.Started.Hour(), s.Ended.Hour(), s.Title, s.FirstPrompt))
 	}
 	const want = `1 /home/dev/my.shop 1-9 "generated" "first prompt"
 2 /home/dev/my.shop 2-8 "named" "/manage fix it"
-3 /home/dev/my.shop 3-7 "" ""`
+3 /home/dev/my.shop 3-7 "" ""
+12 /home/dev/my.shop 4-6 "" "/goal simplify"`
 	if got := strings.Join(got, "\n"); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
@@ -74,6 +77,18 @@ func TestPastBoundsAndRedactsALongFirstPrompt(t *testing.T) {
 	text := past[0].FirstPrompt
 	if !strings.HasPrefix(text, "\ufffd[2J password=[redacted] größe") || utf8.RuneCountInString(text) > shownRunes || !past[0].Ended.Equal(modified) {
 		t.Errorf("got %+v", past[0])
+	}
+}
+
+func TestPastFindsATitleAsFarBackAsTheClientRepeatsIt(t *testing.T) {
+	const listing = `{"type":"last-prompt"}` + "\n" + `{"type":"custom-title","customTitle":"named"}` + "\n" + `{"type":"mode"}` + "\n"
+	for behind := 0; behind < 34<<10; behind += 1 << 10 {
+		config := t.TempDir()
+		write(t, pastPath(config, pastID(1)), at(prompt("x"), pastDir, 1)+result(strings.Repeat("x", tailSize))+listing+
+			at(final(strings.Repeat("x", behind)), pastDir, 2)+`{"type":"ai-title","aiTitle":"generated"}`+"\n"+`{"type":"last-prompt"}`+"\n")
+		if past, err := Past(config, pastDir); err != nil || len(past) != 1 || past[0].Title != "named" || past[0].Ended.Hour() != 2 {
+			t.Errorf("with the title %d bytes back, got %+v (%v)", behind, past, err)
+		}
 	}
 }
 

@@ -18,6 +18,8 @@ const (
 	// A first look reads the last nearEnd bytes, and farEnd if those hold no answer.
 	nearEnd = 128 << 10
 	farEnd  = 2 << 20
+	// openFlags neither follow a link nor wait on a pipe.
+	openFlags = os.O_RDONLY | syscall.O_NOFOLLOW | syscall.O_NONBLOCK
 )
 
 // Read reports the records after a cursor. With no cursor it reports those near the end of the file.
@@ -90,7 +92,7 @@ func identify(info fs.FileInfo) (policy.Cursor, error) {
 
 // open opens the very file that info describes.
 func open(path string, info fs.FileInfo) (*os.File, error) {
-	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NOFOLLOW|syscall.O_NONBLOCK, 0)
+	f, err := os.OpenFile(path, openFlags, 0)
 	if err != nil {
 		return nil, err
 	}

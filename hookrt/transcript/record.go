@@ -66,6 +66,15 @@ func split(text string) (l line) {
 	return l
 }
 
+// at is the line's time, or nil.
+func (l line) at() *time.Time {
+	at, err := time.Parse(time.RFC3339Nano, l.timestamp)
+	if err != nil {
+		return nil
+	}
+	return &at
+}
+
 // bookkeeping reports whether a line begins with a type that means nothing here. Such lines are most
 // of a transcript's bytes, and are passed over unread.
 func bookkeeping(text string) bool {
@@ -167,15 +176,12 @@ func (l line) answer() policy.Record {
 	}
 
 	b := blocksOf(content)
-	r := policy.Record{Kind: policy.RecordAnswer, Tools: b.calls}
+	r := policy.Record{Kind: policy.RecordAnswer, Tools: b.calls, At: l.at()}
 	if id != "" {
 		r.Message = policy.DigestOf(id)
 	}
 	if r.Final = (stop == "end_turn" || stop == "stop_sequence") && len(b.calls) == 0 && len(b.texts) > 0; r.Final {
 		r.Text = b.text()
-	}
-	if at, err := time.Parse(time.RFC3339Nano, l.timestamp); err == nil {
-		r.At = &at
 	}
 	var context int64
 	for _, key := range [...]string{"input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"} {
@@ -194,7 +200,7 @@ func (l line) user() policy.Record {
 	b := blocksOf(content)
 	// The client writes an interrupt as a block. The same words as a string are a prompt that someone typed.
 	if content.IsArray() && slices.ContainsFunc(b.texts, isInterrupt) {
-		return policy.Record{Kind: policy.RecordInterrupt}
+		return policy.Record{Kind: policy.RecordInterrupt, At: l.at()}
 	}
 	if len(b.results) > 0 {
 		return policy.Record{Kind: policy.RecordResult, Tools: b.results}

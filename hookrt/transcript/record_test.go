@@ -76,6 +76,13 @@ func TestRecordsMeanOnlyWhatTheClientMeant(t *testing.T) {
 	}
 }
 
+func TestInterruptHasItsTime(t *testing.T) {
+	records, _ := readAll(filepath.Join(recorded, "esc.jsonl"), &policy.Cursor{})
+	if call, interrupt := records[1], records[3]; interrupt.At == nil || interrupt.At.Before(*call.At) {
+		t.Errorf("the call is at %v, and its interrupt at %v", call.At, interrupt.At)
+	}
+}
+
 func TestAnswerWithNoUsageIsNoReading(t *testing.T) {
 	if r, _ := parse(final("x"), new(policy.Digest)); r.Context != nil || r.Kind != policy.RecordAnswer {
 		t.Errorf("got %+v", r)

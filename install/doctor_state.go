@@ -63,7 +63,7 @@ func (s State) sessionFindings() (findings []Finding) {
 		finding := passed(check, "%s can be woken", session.Name)
 		switch {
 		case session.HooksSilent:
-			finding = Finding{check, Fail, session.Name + " is working, but hookmgr's hooks do not fire there",
+			finding = Finding{check, Fail, session.Name + " has a goal, but hookmgr's hooks do not fire there",
 				"Run `hookmgr doctor` in that session's folder."}
 		case !session.Doorbell:
 			finding = Finding{check, Warn, session.Name + " has no doorbell, so nothing can wake it when it is idle", restart}

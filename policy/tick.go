@@ -34,6 +34,10 @@ func (Tick) apply(p *pass) {
 		p.noticeHang()
 	}
 	if !p.wanted() {
+		// Reading the settings costs more than the rest of a tick, so a long wait checks them now and then.
+		if s.Goal.is(Active) && s.Turn.Phase == AtRest && p.passed(s.Turn.Heard, hookSilence) && p.now.Minute()%5 == 0 {
+			p.noticeMissingHooks()
+		}
 		return
 	}
 	if s.Goal.live() && !p.noticeMissingHooks() && s.unanswered(p.now) {

@@ -13,6 +13,7 @@ import (
 func main() { os.Exit(run(os.Args[1:])) }
 
 // run starts the commands that run all day without building the parser, which costs more than they do.
+// Hooks do not get this far: see package early.
 func run(args []string) (status int) {
 	// A panic would exit 2, which the client takes from a hook as an order to block.
 	defer func() {
@@ -21,10 +22,6 @@ func run(args []string) (status int) {
 		}
 	}()
 	switch line := strings.Join(args, "\x00"); {
-	case line == "hook":
-		return hookrt.Hook(false)
-	case line == "hook\x00--wake":
-		return hookrt.Hook(true)
 	case line == "tick":
 		return direct(tickCmd{}.Run)
 	case line == "statusline":

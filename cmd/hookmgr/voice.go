@@ -4,18 +4,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
 
 	"golang.org/x/term"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/hookmgr/hookmgr/cmd/hookmgr/internal/screen"
 	"github.com/hookmgr/hookmgr/hookrt"
-	"github.com/hookmgr/hookmgr/policy/grammar"
 	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
@@ -111,16 +107,3 @@ func nextStep(r *hookrt.Runtime) string {
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
-
-// textOf joins words into a text, or reads it from standard input if the only word is "-".
-func textOf(words []string) (string, error) {
-	if len(words) != 1 || words[0] != "-" {
-		return strings.Join(words, " "), nil
-	}
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop)), grammar.MaxText+3))
-	text := strings.TrimRight(string(data), "\r\n")
-	if err == nil && (len(data) > grammar.MaxText+2 || len(text) > grammar.MaxText) {
-		err = errors.New("the text on standard input is over the limit of 256 KiB. Put it in a file and give the path")
-	}
-	return strings.ReplaceAll(text, "\r\n", "\n"), err
-}

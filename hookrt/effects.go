@@ -32,7 +32,14 @@ func (r *Runtime) carryOut(res result) {
 			r.report(s, policy.CopyFailed{Cause: err.Error()})
 		}
 	}
-	r.alert(s, res.Alerts...)
+	if len(res.Alerts) > 0 {
+		r.announce(s, res.Alerts...)
+		// The pass has no effects of its own, and a session that has been forgotten resends nothing.
+		if _, err := r.pass(s.ID, policy.Alerted{Alerts: res.Alerts}); !errors.Is(err, statefile.ErrUnknown) {
+			r.note(s, "an alert cannot be recorded as sent", err)
+		}
+		r.drainAlerts()
+	}
 	if res.Launch != nil {
 		if err := r.launch(res.Launch); err != nil {
 			r.report(s, policy.LaunchFailed{Cause: err.Error()})
@@ -60,11 +67,14 @@ func (r *Runtime) report(s *policy.Session, event policy.Event) {
 	r.note(s, "an effect cannot be recorded", err)
 }
 
-// alert sends alerts by the desktop and the operator's command. The session may be nil.
-func (r *Runtime) alert(s *policy.Session, alerts ...policy.Alert) {
-	if len(alerts) == 0 {
-		return
-	}
+// alert sends an alert that no session's state keeps. The session may be nil.
+func (r *Runtime) alert(s *policy.Session, a policy.Alert) {
+	r.announce(s, a)
+	r.drainAlerts()
+}
+
+// announce shows alerts on the desktop, and spools them for the operator's command.
+func (r *Runtime) announce(s *policy.Session, alerts ...policy.Alert) {
 	config, err := r.Store.Config()
 	r.note(s, "the configuration", err)
 	for _, a := range alerts {
@@ -77,10 +87,10 @@ func (r *Runtime) alert(s *policy.Session, alerts ...policy.Alert) {
 			}
 		}
 	}
-	r.drainAlerts(config)
 }
 
-func (r *Runtime) drainAlerts(config policy.Config) {
+func (r *Runtime) drainAlerts() {
+	config, _ := r.Store.Config()
 	if config.AlertCommand == "" {
 		return
 	}

@@ -54,7 +54,9 @@ func (r *Runtime) Tick() error {
 			r.alert(nil, alert)
 		}
 	}
-	r.drainAlerts(config)
+	if config.AlertCommand != "" {
+		r.drainAlerts()
+	}
 	return errors.Join(stampErr, err)
 }
 
@@ -65,7 +67,7 @@ func (r *Runtime) nothingDue(id string) bool {
 		return false
 	}
 	res := r.decide(file, policy.Tick{})
-	return !res.Forget && len(res.session.Mail.Outgoing) == 0 && !file.Changed()
+	return !res.Forget && len(res.Alerts) == 0 && len(res.session.Mail.Outgoing) == 0 && !file.Changed()
 }
 
 // tickFailed alerts by the clock, twice an hour, since a state that cannot be saved cannot remember an alert.

@@ -73,9 +73,28 @@ func (p *pass) alert(topic Topic, key, format string, args ...any) {
 	}
 	text := s.Notices[len(s.Notices)-1].Text
 	p.log(EntryAlert, "%s", text)
-	p.out.Alerts = append(p.out.Alerts, s.alertOf(topic, text, p.now))
+	a := s.alertOf(topic, text, p.now)
+	p.out.Alerts, s.Unsent = append(p.out.Alerts, a), append(s.Unsent[max(0, len(s.Unsent)-7):], a)
 	if s.Turn.Phase != Exited {
 		s.Unshown = append(s.Unshown[max(0, len(s.Unshown)-2):], text)
+	}
+}
+
+// Alerted reports that alerts have left.
+type Alerted struct{ Alerts []Alert }
+
+func (e Alerted) apply(p *pass) {
+	p.s.Unsent = slices.DeleteFunc(p.s.Unsent, func(a Alert) bool {
+		return slices.ContainsFunc(e.Alerts, func(sent Alert) bool { return sent.Topic == a.Topic && sent.At.Equal(a.At) })
+	})
+}
+
+// resendAlerts sends what a process committed and did not live to send.
+func (p *pass) resendAlerts() {
+	for _, a := range p.s.Unsent {
+		if p.passed(a.At, settleTime) {
+			p.out.Alerts = append(p.out.Alerts, a)
+		}
 	}
 }
 

@@ -20,6 +20,7 @@ const tokenLife = time.Minute
 type Token struct {
 	Words Digest    `json:"words"`
 	At    time.Time `json:"at"`
+	Spent bool      `json:"spent,omitempty"`
 }
 
 // ownCommand returns the plain name of one of hookmgr's slash commands, or "".
@@ -68,9 +69,10 @@ var errNotTyped = errors.New("this command did not arrive as a typed prompt, so 
 func (p *pass) spendToken(name, args string) (Actor, error) {
 	s, token := p.s, p.s.Token
 	s.Token = nil
-	if token == nil || token.Words != wordsDigest(name, args) || p.passed(token.At, tokenLife) {
+	if token == nil || token.Spent || token.Words != wordsDigest(name, args) || p.passed(token.At, tokenLife) {
 		return Actor{}, errNotTyped
 	}
+	s.Token = &Token{Words: token.Words, At: p.now, Spent: true}
 	p.activity()
 	return Actor{Operator: !p.facts.Nested(s.Client.Process), Session: s.ID, Name: s.Label(), Mode: s.Mode}, nil
 }

@@ -40,6 +40,10 @@ func (p *pass) commandTyped(h Hook) {
 	if name == "" {
 		return
 	}
+	if t := s.Token; t != nil && t.Spent && t.Words == wordsDigest(name, h.Text) && !p.passed(t.At, settleTime) {
+		// A second entry for the same hook must not block the turn that the first has begun.
+		return
+	}
 	by, err := p.spendToken(name, h.Text)
 	done := onlyAnswers
 	if err == nil {

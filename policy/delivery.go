@@ -84,10 +84,19 @@ func (p *pass) entered(ids []string) {
 	}
 }
 
+// anyOvertaken reports whether a wake was so long on its way that one of its messages has been
+// queued again, has gone out by another way, or has been dropped.
+func (p *pass) anyOvertaken(ids []string) bool {
+	return slices.ContainsFunc(ids, func(id string) bool {
+		m := p.message(id)
+		return m == nil || m.Delivery == nil || m.Delivery.Accepted != nil
+	})
+}
+
 // takeBack queues again what a dropped wake carried.
 func (p *pass) takeBack(ids []string) {
 	for _, id := range ids {
-		if m := p.message(id); m != nil && m.Delivery != nil && m.Delivery.Accepted == nil {
+		if m := p.message(id); m != nil && m.Delivery != nil && !m.Delivery.Entered {
 			m.Delivery, m.Tries = nil, m.Tries-1
 		}
 	}

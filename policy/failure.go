@@ -77,7 +77,7 @@ func transient(kind, message string) bool {
 
 // nextTry is the earliest time that keeps tries a minute apart.
 func (p *pass) nextTry() time.Time {
-	if last := p.s.Goal.LastTry; last != nil && !p.passed(*last, retryGap) {
+	if last := p.s.Goal.LastTry; last != nil && !last.After(p.now) && !p.passed(*last, retryGap) {
 		return last.Add(retryGap)
 	}
 	return p.now
@@ -120,6 +120,7 @@ func (p *pass) usageLimited(reset *time.Time) {
 		due = p.nextTry()
 	}
 	p.hold(HoldLimit, &due, "a usage limit lasts until %s", p.clock(*reset))
+	p.s.Goal.Hold.Stated = reset.After(p.now)
 	p.alert(TopicAPI, "limit", "a usage limit was reached. Work goes on at %s.", p.clock(due))
 }
 

@@ -69,6 +69,8 @@ type Hold struct {
 	Why   string     `json:"why"`
 	Since time.Time  `json:"since"`
 	Due   *time.Time `json:"due,omitempty"`
+	// Stated means that Due is a time on the clock, and not the end of a length.
+	Stated bool `json:"stated,omitempty"`
 }
 
 // Close is the winding down of a goal that has reached a limit.

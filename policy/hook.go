@@ -107,6 +107,9 @@ func (p *pass) changeClient(to Client) error {
 		}
 		p.observe()
 		p.abandonMail("the session's process ended")
+		if s.Seen != nil {
+			s.Seen.Open = nil
+		}
 	}
 	s.Client, s.Mode, s.Bell, s.Dialogs, s.Workers = to, "", Bell{}, nil, nil
 	s.Turn.Phase = ""

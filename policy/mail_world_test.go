@@ -148,5 +148,5 @@ func (w *mailWorld) expectRefusal(out policy.Outcome, cause string) {
 }
 
 func mailFinal(text string) policy.Record {
-	return policy.Record{Kind: policy.RecordAnswer, Final: true, Text: text}
+	return policy.Record{Kind: policy.RecordAnswer, Message: policy.DigestOf(text), Final: true, Text: text}
 }

@@ -90,6 +90,8 @@ type Delivery struct {
 	At time.Time `json:"at"`
 	// Entered means that the client took it into a cycle. A wake is not in one until its prompt comes.
 	Entered bool `json:"entered,omitempty"`
+	// Overtaken means that a cycle has ended while its wake was on the way.
+	Overtaken bool `json:"overtaken,omitempty"`
 	// Accepted is when the transcript showed it.
 	Accepted *time.Time `json:"accepted,omitempty"`
 	// Answered means that the transcript has shown an answer of any kind since the hand-over.

@@ -15,14 +15,9 @@ const (
 	endedWell    ending = "answer"
 	endedInError ending = "error"
 	endedByEsc   ending = "interrupt"
+	// endedEarly is no record's ending: the client went idle with no answer in the transcript.
+	endedEarly ending = "early"
 )
-
-// Meter counts the tokens in one transcript, where an API message spans several records.
-type Meter struct {
-	Cursor  Cursor `json:"cursor"`
-	Message Digest `json:"message,omitempty"`
-	Counted int64  `json:"counted,omitempty"`
-}
 
 // Seen is what the transcript has shown so far. It is kept only while a goal or a receipt needs it.
 type Seen struct {
@@ -35,16 +30,6 @@ type Seen struct {
 	Reset  *time.Time `json:"reset,omitempty"`
 	// Fault says why the file cannot be read at present.
 	Fault string `json:"fault,omitempty"`
-}
-
-// add returns the tokens of a record that have not been counted yet.
-func (m *Meter) add(r Record) int64 {
-	if r.Message != m.Message || r.Message == 0 {
-		m.Message, m.Counted = r.Message, 0
-	}
-	fresh := max(r.Tokens-m.Counted, 0)
-	m.Counted += fresh
-	return fresh
 }
 
 // observe reads what the transcript has gained.
@@ -132,7 +117,13 @@ func (p *pass) record(r Record) {
 	if r.Sidechain {
 		return
 	}
-	afterEsc := s.Seen.Last == endedByEsc
+	afterEsc := s.Seen.Last == endedByEsc || s.Seen.Last == endedEarly
+	if s.Seen.Last == endedEarly && (r.Kind == RecordAnswer || r.Kind == RecordError) {
+		// The turn had an end of its own after all, which the transcript was late to show.
+		if p.beginTurn(ByClient, ""); g.held(HoldFloor) {
+			p.liftHold()
+		}
+	}
 	s.Seen.track(r)
 	p.measure(r)
 	p.witness(r)
@@ -142,7 +133,10 @@ func (p *pass) record(r Record) {
 			s.Turn.Stage = ""
 		}
 	case RecordInterrupt:
-		if s.Turn.Phase != Exited {
+		// The record can be later on disk than the start of the next turn, which it does not end.
+		if began := s.Turn.Began; r.At != nil && began != nil && !r.At.After(*began) && began.Sub(*r.At) < settleTime {
+			s.Seen.Last = ""
+		} else if s.Turn.Phase != Exited {
 			p.interrupted("the turn was interrupted")
 		}
 	case RecordPrompt:

@@ -21,16 +21,21 @@ const (
 // witness weighs a transcript record as evidence for the open receipts.
 func (p *pass) witness(r Record) {
 	p.settleEach(func(m *Message) (Verdict, string) {
+		marked := slices.Contains(r.Marks, m.ID)
+		if marked && m.Delivery == nil {
+			// It was taken back, and has arrived all the same.
+			m.Delivery = &Delivery{At: p.now, Before: p.s.Turn.Background}
+		}
 		d := m.Delivery
 		if d == nil {
 			return "", ""
 		}
-		marked := slices.Contains(r.Marks, m.ID)
 		switch {
 		case marked && d.Accepted == nil:
 			d.Accepted, d.Entered, m.Text, p.out.Backup = new(p.now), true, "", true
 		case r.Kind == RecordAnswer:
-			if d.Answered, d.Final = true, nil; r.Final && d.Accepted != nil {
+			// A transcript whose answers have no ids is in a form that may not show messages either.
+			if d.Answered, d.Final = d.Answered || r.Message != 0, nil; r.Final && d.Accepted != nil {
 				d.Final = answerOf(r.Text)
 			}
 		case d.Accepted == nil || d.Stopped != nil || r.Kind != RecordPrompt:
@@ -58,6 +63,9 @@ func (p *pass) closeCycle(final string) {
 	turn := p.s.Turn
 	p.settleEach(func(m *Message) (Verdict, string) {
 		d := m.Delivery
+		if d != nil && !d.Entered && !d.Overtaken {
+			d.Overtaken, d.At = true, p.now
+		}
 		if d == nil || !d.Entered || d.Stopped != nil {
 			return "", ""
 		}
@@ -72,7 +80,10 @@ func (p *pass) closeCycle(final string) {
 			// Nobody polls for this answer, so the doorbell brings the look that finds it accepted.
 			p.ring()
 		}
-		d.Stopped = answerOf(final)
+		if d.Stopped = answerOf(final); d.Accepted == nil && !d.Answered {
+			// The transcript gets its time from the stop, since this cycle's only answer may be on its way.
+			d.At = p.now
+		}
 		return "", ""
 	})
 	p.settleMail()
@@ -103,6 +114,8 @@ func (p *pass) settleMail() {
 		case d.Final != nil && s.Turn.Phase == AtRest && !d.ownsWork(s.Turn):
 			// Its stop came before the transcript showed which cycle had taken it.
 			return Completed, ""
+		case d.Accepted != nil && s.Turn.Phase == AtRest && !s.Goal.live() && s.Seen != nil && s.Seen.Last == endedInError:
+			return Failed, "the turn ended in an error, and no goal tries it again"
 		case d.Accepted == nil && (d.Stopped != nil || s.Turn.Phase == AtRest) && p.passed(d.At, acceptLimit):
 			return p.unaccepted(m)
 		}
@@ -155,7 +168,7 @@ func (p *pass) closeFromTranscript(failure string) {
 // failOpenMail fails the messages of a cycle that was cut short.
 func (p *pass) failOpenMail(why string) {
 	p.settleEach(func(m *Message) (Verdict, string) {
-		if d := m.Delivery; d != nil && d.Entered && d.Stopped == nil {
+		if d := m.Delivery; d != nil && d.Entered && d.Stopped == nil && (d.Accepted != nil || !p.passed(d.At, settleTime)) {
 			return Failed, why
 		}
 		return "", ""

@@ -37,6 +37,8 @@ type Session struct {
 	Notices []Notice `json:"notices,omitempty"`
 	// Unshown holds alerts that still have to reach the session's terminal.
 	Unshown []string `json:"unshown,omitempty"`
+	// Unsent holds alerts until they are known to have left, so that a killed process loses none.
+	Unsent []Alert `json:"unsent,omitempty"`
 	// Succeeds is set between the launch of this session as a successor and its first answer.
 	Succeeds *Ticket `json:"succeeds,omitempty"`
 	// Released means that the model has yet to hear that the operator turned its goal off.

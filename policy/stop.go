@@ -80,6 +80,8 @@ func (p *pass) reasonToYield() string {
 		return ""
 	case s.Seen != nil && s.Seen.Queued > 0:
 		return "the operator has typed something"
+	case slices.ContainsFunc(s.Mail.Items, func(m Message) bool { return m.Delivery != nil && !m.Delivery.Entered }):
+		return "a wake is waiting behind it"
 	case s.Turn.Streak >= maxStreak:
 		return "the client allows no more continuations"
 	case s.Bell.Watched && s.Bell.Ring == nil && (s.Turn.Began == nil || p.passed(*s.Turn.Began, yieldEvery)):

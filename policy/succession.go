@@ -155,7 +155,7 @@ func (p *pass) launchArrived(h Hook) bool {
 		s.Goal.Hold, s.Goal.Briefed, s.Turn.Phase = nil, 0, AtRest
 		p.enforceLimits()
 		p.out.Answer.Block = !p.speak("the session was revived", Prompted)
-	case ticket.opens(h.Donor) && s.Goal == nil:
+	case ticket.opens(h.Donor) && s.Goal == nil && (&pass{s: h.Donor, now: p.now}).limitReached() == "":
 		// The goal stays where it is until this session has shown that it can answer.
 		heir := *h.Donor
 		heir.Goal = new(*heir.Goal)

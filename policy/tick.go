@@ -19,6 +19,7 @@ func (Look) apply(p *pass) {
 
 func (Tick) apply(p *pass) {
 	s := p.s
+	p.resendAlerts()
 	p.catchUp(false)
 	if s.Turn.Phase == Exited {
 		if s.Turn.Exit != "clear" || p.passed(s.Since, settleTime) {

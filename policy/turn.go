@@ -79,8 +79,9 @@ func (p *pass) operatorSpoke() {
 func (p *pass) wakeArrived(prompt string) {
 	s := p.s
 	marks := Marks(prompt)
-	stale := s.Turn.Stage == Woken && s.Turn.Cause == ByGoal && !s.Goal.live()
-	if stale || p.anyHeld(marks) {
+	p.enforceLimits()
+	stale := statesGoal(prompt) && !s.Goal.is(Active) || s.Turn.Stage == Woken && s.Turn.Cause == ByGoal && !s.Goal.live()
+	if stale || p.anyHeld(marks) || p.anyOvertaken(marks) {
 		p.takeBack(marks)
 		p.out.Answer.Block = true
 		p.tell("hookmgr: dropped a wake that is no longer wanted.")
@@ -135,7 +136,7 @@ func (p *pass) endTurn() {
 	t := &p.s.Turn
 	t.Phase, t.Stage, t.InBatch = AtRest, "", false
 	p.closeDialog("")
-	p.calm(TopicHung)
+	p.calm(TopicHung, TopicBell)
 }
 
 // interrupted gives the operator the floor.
@@ -180,7 +181,9 @@ func (p *pass) endedUnseen() {
 	case s.Seen != nil && s.Seen.Last == endedInError:
 		p.turnFailed(Hook{Reason: s.Seen.Error})
 	case s.Turn.Stage == Prompted:
-		p.interrupted("the turn ended before its first answer")
+		if p.interrupted("the turn ended before its first answer"); s.Seen != nil {
+			s.Seen.Last = endedEarly
+		}
 	default:
 		p.endTurn()
 		p.closeFromTranscript("the turn ended with no final answer")

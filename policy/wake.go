@@ -26,7 +26,7 @@ func (p *pass) due() bool {
 		return true
 	case h.Due == nil:
 		return false
-	case h.Kind == HoldLimit:
+	case h.Stated:
 		return !p.now.Before(*h.Due)
 	default:
 		return p.passed(h.Since, h.Due.Sub(h.Since)-tickSlack)

@@ -42,6 +42,12 @@ Then take the next.`
 	launchPrefix = note + "Launch "
 )
 
+// statesGoal reports whether a text holds the brief or the reminder. Quoted text cannot pass for either.
+func statesGoal(text string) bool {
+	return strings.Contains(text, note+"The goal stands") || strings.Contains(text, note+"The operator has given") ||
+		strings.Contains(text, note+"An agent has given")
+}
+
 func isShift(objective string) bool { return strings.HasPrefix(objective, shiftObjective) }
 
 func briefText(s *Session, rules string, now time.Time) string {

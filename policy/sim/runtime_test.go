@@ -50,6 +50,9 @@ func (n *night) follow(c *client, out policy.Outcome) {
 		n.count(alerted)
 		c.warn(a.Topic)
 	}
+	if len(out.Alerts) > 0 {
+		n.pass(c, policy.Alerted{Alerts: out.Alerts})
+	}
 	if out.Launch != nil {
 		n.launch(c, out.Launch)
 	}

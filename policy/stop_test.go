@@ -1,0 +1,186 @@
+package policy_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/sim/fake"
+)
+
+// briefSign is in the full brief, and not in the reminder.
+const briefSign = "Objective:\n"
+
+func TestStopBriefsOnlyWhenNewChangedOrLost(t *testing.T) {
+	for _, tt := range []struct {
+		name   string
+		before func(*desk)
+		full   bool
+	}{
+		{"nothing changed", func(*desk) {}, false},
+		{"midnight passed", func(d *desk) { d.wait(3 * time.Hour) }, false},
+		{"a setting that the agent is not told", func(d *desk) { d.set("every 10m") }, false},
+		{"rules", func(d *desk) { d.set("rules set be brief") }, true},
+		{"hands", func(d *desk) { d.set("hands off") }, true},
+		{"objective", func(d *desk) { d.set("add and the lexer") }, true},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			d := newDesk(t)
+			d.typed(objective + " until 08:00")
+			d.work()
+			tt.before(d)
+			out := d.stop()
+			said := out.Answer.Say + d.bell()
+			same(t, "full brief", strings.Contains(said, briefSign), tt.full)
+			has(t, said, objective)
+			has(t, strings.ToLower(said), "only the operator ends")
+			lacks(t, d.cycle(), briefSign)
+		})
+	}
+}
+
+func TestBriefIsObjectiveRulesScreenInstructions(t *testing.T) {
+	d := managed(t, "rules set small commits", "hands off", "update the changelog")
+	has(t, d.stop().Answer.Say, objective, "small commits", "hands off", "update the changelog")
+}
+
+func TestReminderIsAtMost300Characters(t *testing.T) {
+	for _, long := range []string{"x", strings.Repeat("word ", 900), strings.Repeat("größe 日本\n", 300)} {
+		d := newDesk(t)
+		d.typed("set " + long)
+		if n := utf8.RuneCountInString(d.cycle()); n == 0 || n > 300 {
+			t.Errorf("the reminder for %.20q has %d characters", long, n)
+		}
+	}
+}
+
+func TestBriefOverTheCapIsAFileInTheProject(t *testing.T) {
+	long := strings.Repeat("one more step, ", 1000) + "and the last"
+	out := newDesk(t).typed(long)
+	spill := out.Answer.Spill
+	if spill == nil || len(out.Answer.Say) > 10_000 {
+		t.Fatalf("said %d bytes, with the file %v", len(out.Answer.Say), spill)
+	}
+	has(t, spill.Text, long)
+	has(t, spill.Path, fake.Project+"/.hookmgr/")
+	has(t, out.Answer.Say, spill.Path)
+	same(t, "folder to make", out.Folder, fake.Project+"/.hookmgr")
+}
+
+func TestStopLetsTheTurnEndForTypedInput(t *testing.T) {
+	queued, unqueued := policy.Record{Kind: policy.RecordQueued}, policy.Record{Kind: policy.RecordUnqueued}
+	for _, tt := range []struct {
+		name    string
+		records []policy.Record
+		ran     time.Duration
+		yields  bool
+	}{
+		{"input is queued", []policy.Record{queued}, 0, true},
+		{"it was taken out again", []policy.Record{queued, unqueued}, 0, false},
+		{"the queue was emptied", []policy.Record{queued, queued, {Kind: policy.RecordQueueEmptied}}, 0, false},
+		{"nine minutes into the turn", nil, 9 * time.Minute, false},
+		{"ten minutes into the turn", nil, 10 * time.Minute, true},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			d := managed(t)
+			d.work()
+			d.record(tt.records...)
+			d.wait(tt.ran)
+			out := d.stop()
+			same(t, "turn ends", out.Answer.Say == "", tt.yields)
+			same(t, "woken again", out.Ring && d.bell() != "", tt.yields)
+		})
+	}
+}
+
+func TestStopWithNoDoorbellKeepsContinuing(t *testing.T) {
+	d := newDesk(t)
+	d.id, d.pid = "began-before-install", 101
+	has(t, d.typed(objective).Answer.Tell, "no doorbell")
+	d.wait(time.Hour)
+	d.work()
+	has(t, d.stop().Answer.Say, objective)
+}
+
+func TestNoProgressBacksOffUpToEvery(t *testing.T) {
+	repeated := policy.Call{Tool: "Bash", Digest: 7777}
+	for name, idle := range map[string]func(*desk){
+		"no tool call":    func(*desk) {},
+		"a repeated call": func(d *desk) { d.batch(repeated) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := managed(t, "every 20m")
+			d.batch(repeated)
+			d.stop()
+			for strike := 1; strike <= 3; strike++ {
+				idle(d)
+				same(t, fmt.Sprint("continued after strike ", strike), d.stop().Answer.Say != "", strike < 3)
+			}
+			for _, minutes := range []time.Duration{1, 2, 4, 8, 16, 20, 20} {
+				d.wantState(policy.Backoff)
+				same(t, "wait", d.sleep(time.Hour), minutes*time.Minute)
+				idle(d)
+				same(t, "second cycle", d.stop().Answer.Say, "")
+			}
+			d.wantAlerts(policy.TopicStuck, 1)
+
+			d.sleep(time.Hour)
+			has(t, d.cycle(), objective)
+			has(t, d.stop().Answer.Say, objective)
+		})
+	}
+}
+
+func TestBlockedLineGoesStraightToTheLongestWait(t *testing.T) {
+	for message, blocked := range map[string]bool{
+		"BLOCKED: no password":                   true,
+		"I tried.\n\n**BLOCKED:** no password":   true,
+		"I tried.\r\n- BLOCKED: no password\r\n": true,
+		"I would write BLOCKED: no password":     false,
+		"BLOCKED requests are retried now":       false,
+	} {
+		t.Run(message, func(t *testing.T) {
+			d := managed(t)
+			d.work()
+			same(t, "turn ends", d.hook(policy.Hook{Name: policy.Stop, Text: message}).Answer.Say == "", blocked)
+			if blocked {
+				has(t, d.wantAlerts(policy.TopicStuck, 1), "no password")
+				same(t, "wait", d.sleep(time.Hour), 45*time.Minute)
+			}
+		})
+	}
+}
+
+func TestBackgroundWorkIsWaitedForOnlyWithoutProgress(t *testing.T) {
+	d := managed(t, "every 30m")
+	stop := policy.Hook{Name: policy.Stop, Background: []policy.Task{{ID: "b1", What: "the build"}}}
+	d.work()
+	has(t, d.hook(stop).Answer.Say, objective)
+	for range 2 {
+		same(t, "continuation", d.hook(stop).Answer.Say, "")
+		d.wantState(policy.Waiting)
+		same(t, "check-in", d.sleep(time.Hour), 30*time.Minute)
+	}
+	d.hook(stop)
+	d.prompt("<task-notification>\n<task-id>b1</task-id>")
+	has(t, d.cycle(), objective)
+	d.wantAlerts(policy.TopicStuck, 0)
+}
+
+func TestHeadlessIsContinuedOnlyByStop(t *testing.T) {
+	d := newDesk(t)
+	d.headless = true
+	d.become("headless", 101, "startup")
+	d.typed(objective)
+	d.wait(time.Hour)
+	d.work()
+	has(t, d.stop().Answer.Say, objective)
+	d.fail("server_error", "API Error: 529")
+	same(t, "wake", d.sleep(5*time.Minute), never)
+	d.hook(policy.Hook{Name: policy.SessionEnd, Reason: "other"})
+	d.wantState(policy.Gone)
+	has(t, d.view().Reason, "claude -p", "529")
+}

@@ -7,13 +7,13 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/client"
 	"github.com/hookmgr/hookmgr/hookrt/notify"
 	"github.com/hookmgr/hookmgr/hookrt/procs"
 	"github.com/hookmgr/hookmgr/hookrt/wire"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/statefile/quick"
 )
 
 // wakeStatus is the exit status by which a wake entry starts a turn. On other entries it would block the session.
@@ -137,17 +137,7 @@ func (r *Runtime) answer(h policy.Hook, a policy.Answer) (status int) {
 
 // emit writes to the client. If that has stopped listening, os.Stdout would end the process before
 // its rings and alerts. The transcript will not show the answer then, and the next pass sees that.
-func emit(fd int, data []byte) {
-	for len(data) > 0 {
-		n, err := syscall.Write(fd, data)
-		if err == syscall.EAGAIN {
-			time.Sleep(time.Millisecond)
-		} else if err != nil && err != syscall.EINTR {
-			return
-		}
-		data = data[max(n, 0):]
-	}
-}
+func emit(fd int, data []byte) { _ = quick.WriteAll(fd, data) }
 
 func complain(line string) { emit(syscall.Stderr, []byte(line+"\n")) }
 

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/goccy/go-yaml"
 
@@ -46,7 +47,7 @@ func (*facts) Sink(root string) (policy.Sink, error) {
 
 func forgeIn(text string) (repo, anchor string, err error) {
 	var project projectFile
-	if err := yaml.Unmarshal([]byte(text), &project); err != nil || project.Status.Sink != "forge" {
+	if err := yaml.Unmarshal([]byte(text), &project); err != nil || !strings.EqualFold(project.Status.Sink, "forge") {
 		return "", "", err
 	}
 	forge := project.Status.Forge

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -19,7 +20,7 @@ var ErrLocked = errors.New("another hookmgr process holds the lock")
 
 // lock takes the lock on path, and waits for it only if told to.
 func lock(path string, wait bool) (*flock.Flock, error) {
-	l := flock.New(path, flock.SetPermissions(fileMode))
+	l := flock.New(path, flock.SetPermissions(fileMode), flock.SetFlag(os.O_CREATE|os.O_RDONLY|syscall.O_NONBLOCK))
 	for start := time.Now(); ; time.Sleep(lockRetry) {
 		var got bool
 		err := makingFolder(path, func() (err error) {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/statefile/codec"
+	"github.com/hookmgr/hookmgr/statefile/quick"
 )
 
 // Version is the version of the format that this program writes.
@@ -104,7 +105,7 @@ type damage struct{ error }
 
 func (f *File) read(id, suffix string) error {
 	path := f.store.path(sessionsDir, id+suffix)
-	data, err := os.ReadFile(path)
+	data, err := quick.ReadFile(path, pageSize+1)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(data) == 0 {
 		return ErrUnknown
 	} else if err != nil {

@@ -7,6 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"unsafe"
+
+	"github.com/hookmgr/hookmgr/statefile/quick"
 )
 
 const (
@@ -29,16 +33,7 @@ func makingFolder(path string, create func() error) error {
 }
 
 func writeFile(path string, flag int, data []byte, durable bool) error {
-	return makingFolder(path, func() error {
-		f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag, fileMode)
-		if err != nil {
-			return err
-		}
-		if _, err = f.Write(data); err == nil && durable {
-			err = f.Sync()
-		}
-		return errors.Join(err, f.Close())
-	})
+	return makingFolder(path, func() error { return quick.WriteFile(path, flag, fileMode, data, durable) })
 }
 
 // replace gives path new content in one step. The caller holds the lock that covers path.
@@ -70,8 +65,10 @@ func put(path string, size int, data []byte, durable bool) (newSize int, err err
 	if len(data) >= pageSize {
 		return len(data) + 1, replace(path, append(data, '\n'), durable)
 	}
-	page := bytes.Repeat([]byte{' '}, pageSize)
-	copy(page, data)
+	page := slices.Grow(data, pageSize-len(data))[:pageSize]
+	for i := len(data); i < pageSize; i++ {
+		page[i] = ' '
+	}
 	page[pageSize-1] = '\n'
 	if err = writeFile(path, 0, page, durable); err == nil && size > pageSize {
 		// What follows the page no longer counts, and the next write tries again to cut it.
@@ -85,7 +82,8 @@ func content(data []byte) string {
 	if bytes.IndexByte(data, '\n') == pageSize-1 {
 		data = data[:pageSize]
 	}
-	return string(bytes.TrimRight(data, " \n"))
+	data = bytes.TrimRight(data, " \n")
+	return unsafe.String(unsafe.SliceData(data), len(data))
 }
 
 // closeQuietly closes what was only read, where an error loses nothing.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"unsafe"
 
@@ -14,12 +13,8 @@ import (
 	"github.com/hookmgr/hookmgr/policy"
 )
 
-const (
-	// MaxPayload is the largest payload that is read.
-	MaxPayload = 64 << 20
-	// digestSpan is how much of each end of a tool's argument goes into its digest.
-	digestSpan = 2048
-)
+// MaxPayload is the largest payload that is read.
+const MaxPayload = 64 << 20
 
 // ReadPayload reads a payload whole. The buffer grows in two steps, the last to the limit: pages that
 // are never written cost nothing, so a large payload takes its own size in memory and no more.
@@ -125,37 +120,4 @@ func Parse(payload string) (policy.Hook, error) {
 		return h, errors.New("the hook payload has no session_id, so nothing is recorded")
 	}
 	return h, nil
-}
-
-func callOf(tool string, input gjson.Result) policy.Call {
-	call, parts := policy.Call{Tool: tool}, []string{tool}
-	input.ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "description", "timeout":
-			// The model rewords these freely when it repeats a call.
-			return true
-		case "file_path", "notebook_path":
-			if call.Subject = value.Str; strings.HasSuffix(tool, "Edit") || tool == "Write" {
-				call.Path = value.Str
-			}
-		case "command", "skill", "prompt", "url", "query", "pattern":
-			if call.Subject == "" {
-				call.Subject = value.Str
-			}
-		case "questions":
-			var questions []string
-			for _, question := range value.Array() {
-				questions = append(questions, question.Get("question").Str)
-			}
-			call.Subject = strings.Join(questions, " ")
-		}
-		raw := value.Raw
-		if len(raw) > 2*digestSpan {
-			raw = raw[:digestSpan] + strconv.Itoa(len(raw)) + raw[len(raw)-digestSpan:]
-		}
-		parts = append(parts, key.Str, raw)
-		return true
-	})
-	call.Digest = policy.DigestOf(parts...)
-	return call
 }

@@ -1,0 +1,49 @@
+package wire
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/hookmgr/hookmgr/policy"
+)
+
+// digestSpan is how much of each end of a tool's input goes into its digest.
+const digestSpan = 4096
+
+// callOf reads only the arguments that it names, so that a large file's content is never copied.
+func callOf(tool string, input gjson.Result) policy.Call {
+	call := policy.Call{Tool: tool}
+	switch tool {
+	case "Write", "Edit", "MultiEdit":
+		call.Path = input.Get("file_path").Str
+		call.Subject = call.Path
+	case "NotebookEdit":
+		call.Path = input.Get("notebook_path").Str
+		call.Subject = call.Path
+	case "AskUserQuestion":
+		var questions []string
+		for _, question := range input.Get("questions.#.question").Array() {
+			questions = append(questions, question.Str)
+		}
+		call.Subject = strings.Join(questions, " ")
+	default:
+		for _, key := range [...]string{"command", "file_path", "skill", "url", "prompt", "query", "pattern"} {
+			if call.Subject = input.Get(key).Str; call.Subject != "" {
+				break
+			}
+		}
+	}
+
+	what := input.Raw
+	if tool == "Bash" || tool == "Monitor" || tool == "Agent" {
+		// The model rewords the description freely when it repeats one of these.
+		what = call.Subject
+	}
+	if len(what) > 2*digestSpan {
+		what = what[:digestSpan] + strconv.Itoa(len(what)) + what[len(what)-digestSpan:]
+	}
+	call.Digest = policy.DigestOf(tool, what)
+	return call
+}

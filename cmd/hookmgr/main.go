@@ -12,8 +12,8 @@ import (
 
 func main() { os.Exit(run(os.Args[1:])) }
 
-// run starts the commands that run all day without building the parser, which costs more than they do.
-// Hooks do not get this far: see package early.
+// run starts the status line without building the parser, which costs more than it does.
+// Hooks and ticks do not get this far: see package early.
 func run(args []string) (status int) {
 	// A panic would exit 2, which the client takes from a hook as an order to block.
 	defer func() {
@@ -22,8 +22,6 @@ func run(args []string) (status int) {
 		}
 	}()
 	switch line := strings.Join(args, "\x00"); {
-	case line == "tick":
-		return direct(tickCmd{}.Run)
 	case line == "statusline":
 		return finish(statuslineCmd{}.Run())
 	case len(args) == 3 && strings.HasPrefix(line, "statusline\x00--with\x00"):

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -28,6 +29,18 @@ var build = sync.OnceValue(func() error {
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w\n%s", err, out)
+	}
+	// Users run the copy that `install` writes. What the linker leaves lies otherwise in the page cache,
+	// and its start-up time differs from one build to the next.
+	for _, name := range []string{"hookmgr", "empty"} {
+		path := filepath.Join(programs, name)
+		data, err := os.ReadFile(path)
+		if err == nil {
+			err = errors.Join(os.Remove(path), os.WriteFile(path, data, 0o755))
+		}
+		if err != nil {
+			return err
+		}
 	}
 	return nil
 })

@@ -25,7 +25,7 @@ func ReadPayload(r io.Reader) (string, error) {
 		have := copy(grown, buf)
 		n, err := io.ReadFull(r, grown[have:])
 		buf = grown[:have+n]
-		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		if err == io.ErrUnexpectedEOF || err == io.EOF {
 			return unsafe.String(unsafe.SliceData(buf), len(buf)), nil
 		} else if err != nil {
 			return "", fmt.Errorf("the hook payload cannot be read: %w", err)

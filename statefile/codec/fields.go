@@ -8,7 +8,7 @@ package codec
 import (
 	"reflect"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -18,28 +18,29 @@ type field struct {
 	optional bool
 }
 
-var layouts struct {
-	sync.RWMutex
-	of map[reflect.Type][]field
+// layout is a struct type's fields, in a list of those that have been met. A list is enough for so
+// few, and costs a short process less than a map.
+type layout struct {
+	of     reflect.Type
+	fields []field
+	next   *layout
 }
 
+var layouts atomic.Pointer[layout]
+
 func fieldsOf(t reflect.Type) []field {
-	layouts.RLock()
-	fields, known := layouts.of[t]
-	layouts.RUnlock()
-	if known {
-		return fields
+	first := layouts.Load()
+	for l := first; l != nil; l = l.next {
+		if l.of == t {
+			return l.fields
+		}
 	}
-	fields = make([]field, t.NumField())
+	fields := make([]field, t.NumField())
 	for i := range fields {
 		fields[i].name, _, fields[i].optional = strings.Cut(t.Field(i).Tag.Get("json"), ",")
 	}
-	layouts.Lock()
-	defer layouts.Unlock()
-	if layouts.of == nil {
-		layouts.of = map[reflect.Type][]field{}
-	}
-	layouts.of[t] = fields
+	// If another goroutine came first, the type is added when it is next met.
+	layouts.CompareAndSwap(first, &layout{t, fields, first})
 	return fields
 }
 

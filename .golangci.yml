@@ -7,7 +7,6 @@ linters:
     - depguard
     - errorlint
     - forbidigo
-    - misspell
     - nolintlint
     - unconvert
     - unparam

@@ -18,6 +18,7 @@ import (
 	"github.com/hookmgr/hookmgr/hooks"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/statefile"
+	"github.com/hookmgr/hookmgr/statefile/quick"
 )
 
 // facts answers the policy from the real world, for one pass.
@@ -53,7 +54,7 @@ func (f *facts) WiringOf(p policy.Process) *policy.Wiring {
 
 // Activity reads the file in which the client lists itself. The client does not promise it.
 func (*facts) Activity(s *policy.Session) policy.Activity {
-	data, _ := readRegular(s.Client.ConfigDir+"/sessions/"+strconv.Itoa(s.Client.Process.PID)+".json", 64<<10)
+	data, _ := quick.ReadRegular(s.Client.ConfigDir+"/sessions/"+strconv.Itoa(s.Client.Process.PID)+".json", 64<<10)
 	entry := gjson.ParseBytes(data)
 	if entry.Get("sessionId").Str != s.ID {
 		return policy.Activity{}

@@ -3,7 +3,6 @@ package hookrt
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/plain"
+	"github.com/hookmgr/hookmgr/statefile/quick"
 )
 
 const (
@@ -22,31 +22,10 @@ const (
 	mayWrite = 2
 )
 
-// readRegular reads a regular file of at most limit bytes. It never waits on a pipe.
-func readRegular(path string, limit int) ([]byte, error) {
-	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }()
-	info, err := f.Stat()
-	switch {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	case info.Size() > int64(limit):
-		return nil, fmt.Errorf("%s is over the limit of %d KiB", path, limit>>10)
-	}
-	data := make([]byte, info.Size())
-	_, err = io.ReadFull(f, data)
-	return data, err
-}
-
 func (*facts) ReadText(path string, limit int) (string, error) { return readText(path, limit) }
 
 func readText(path string, limit int) (string, error) {
-	data, err := readRegular(path, limit)
+	data, err := quick.ReadRegular(path, limit)
 	if err != nil {
 		return "", err
 	}
@@ -58,7 +37,7 @@ func readText(path string, limit int) (string, error) {
 }
 
 func (*facts) FileDigest(path string) policy.Digest {
-	data, err := readRegular(path, maxHandover)
+	data, err := quick.ReadRegular(path, maxHandover)
 	if err != nil || len(data) == 0 {
 		return 0
 	}

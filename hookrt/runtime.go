@@ -9,6 +9,7 @@ import (
 	_ "time/tzdata" // Usage limits name their time zone, and a container may have no zone files.
 
 	"github.com/hookmgr/hookmgr/statefile"
+	"github.com/hookmgr/hookmgr/statefile/quick"
 )
 
 // Runtime is hookmgr in one process's environment.
@@ -39,7 +40,7 @@ func zone(name string) *time.Location {
 	}
 	location, err := time.LoadLocation(name)
 	if err != nil {
-		data, _ := readRegular(name, 1<<20)
+		data, _ := quick.ReadRegular(name, 1<<20)
 		location, _ = time.LoadLocationFromTZData(name, data)
 	}
 	return location

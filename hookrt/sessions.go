@@ -6,12 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
+	"github.com/hookmgr/hookmgr/hookrt/spread"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/address"
 	"github.com/hookmgr/hookmgr/policy/grammar"
@@ -24,27 +23,20 @@ type Listed struct {
 	Place address.Candidate
 }
 
-// eachID runs visit on every stored session, on as many cores as their number is worth.
+// eachID runs visit on every stored session, several at a time.
 func (r *Runtime) eachID(visit func(id string) error) error {
 	ids, err := r.Store.IDs()
 	if err != nil {
 		return err
 	}
 	errs := make([]error, len(ids))
-	var next atomic.Int64
-	work := func() {
-		for i := next.Add(1) - 1; i < int64(len(ids)); i = next.Add(1) - 1 {
+	spread.Over(len(ids), func() func(int) {
+		return func(i int) {
 			if err := visit(ids[i]); !errors.Is(err, statefile.ErrUnknown) {
 				errs[i] = err
 			}
 		}
-	}
-	var workers sync.WaitGroup
-	for range min(runtime.NumCPU()-1, len(ids)/32) {
-		workers.Go(work)
-	}
-	work()
-	workers.Wait()
+	})
 	return errors.Join(errs...)
 }
 

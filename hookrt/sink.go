@@ -32,13 +32,15 @@ func (*facts) Sink(root string) (policy.Sink, error) {
 		path := filepath.Join(dir, ".pai", "project.yaml")
 		text, err := readText(path, 1<<20)
 		if err == nil {
-			sink.Repo, sink.Anchor, err = forgeIn(text)
+			if sink.Repo, sink.Anchor, err = forgeIn(text); err != nil {
+				err = fmt.Errorf("%s: %w", path, err)
+			}
 		}
 		switch {
 		case err == nil:
 			return sink, nil
 		case !errors.Is(err, fs.ErrNotExist):
-			return sink, fmt.Errorf("%s: %w", path, err)
+			return sink, err
 		case dir == filepath.Dir(dir):
 			return sink, nil
 		}

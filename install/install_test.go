@@ -9,9 +9,9 @@ import (
 	"github.com/hookmgr/hookmgr/hookrt/client"
 )
 
-func (w *world) in(scope client.Scope) Options {
+func (w *world) local() Options {
 	o := w.Options
-	o.Scope = scope
+	o.Scope = Local
 	return o
 }
 
@@ -45,11 +45,11 @@ func TestLinksAndModesStay(t *testing.T) {
 		os.Symlink("../../dotfiles/settings.json", w.settingsPath(Project)), os.Symlink("../../dotfiles/absent.json", w.settingsPath(Local)))
 	unchanged := w.snapshot()
 	w.do(Install)
-	w.do(Install, w.in(Local))
+	w.do(Install, w.local())
 	w.contains(w.read(w.Home+"/dotfiles/settings.json"), "hookmgr")
 	w.contains(w.read(w.Home+"/dotfiles/absent.json"), "hookmgr")
 	w.do(Uninstall)
-	w.do(Uninstall, w.in(Local))
+	w.do(Uninstall, w.local())
 	unchanged()
 }
 
@@ -74,14 +74,14 @@ func TestLocalOffersGitNothing(t *testing.T) {
 	w.must(os.Mkdir(w.ProjectDir, 0o755))
 	untracked := func() string { return w.sh(shellQuote(git) + " ls-files --others --exclude-standard") }
 	unchanged := w.snapshot()
-	w.do(Install, w.in(Local))
+	w.do(Install, w.local())
 	w.equal(untracked(), "")
 	w.do(Install)
 	w.equal(untracked(), ".claude/commands/ask.md\n.claude/commands/manage.md\n.claude/commands/send.md\n.claude/settings.json\n")
 	w.do(Uninstall)
 	w.equal(untracked(), "")
 	w.contains(w.read(w.commandPath(Local, "manage")), "hookmgr")
-	w.do(Uninstall, w.in(Local))
+	w.do(Uninstall, w.local())
 	unchanged()
 }
 

@@ -184,6 +184,7 @@ func (p *pass) pauseByOperator() error {
 	}
 	p.pause("the operator paused it")
 	p.tell("Paused: %s\n`resume` goes on.", preview(p.s.Goal.Objective))
+	p.tellOfRunningTurn()
 	return nil
 }
 
@@ -194,11 +195,18 @@ func (p *pass) off(by Actor) {
 		s.Released = g.stands()
 		p.log(EntryEnded, "the goal was ended by %s", by)
 		p.tell("Goal ended after %s, %s: %s", clock.Length(p.now.Sub(g.Started)), g.Spent, preview(g.Objective))
+		p.tellOfRunningTurn()
 	} else {
 		p.tell("This session had no goal. Its settings are cleared.")
 	}
 	s.Goal, s.Options, s.Notices, s.Unshown, s.Workers, s.Context = nil, Options{}, nil, nil, nil, Context{Window: s.Context.Window}
 	p.out.Forget = s.Turn.Phase == Exited && s.Plain()
+}
+
+func (p *pass) tellOfRunningTurn() {
+	if p.s.Turn.Phase == Running {
+		p.tell("The turn that is running goes on to its next stop. Esc in the session ends it at once.")
+	}
 }
 
 // sayReleased corrects the brief that is still in the model's context. It goes with a request that is made anyway.

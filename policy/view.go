@@ -140,6 +140,8 @@ func (s *Session) reason() string {
 		return g.Why
 	case g.Hold != nil && state != Working:
 		return g.Hold.Why
+	case state == Idle:
+		return "the goal is about to be armed"
 	}
 	return ""
 }

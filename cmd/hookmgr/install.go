@@ -2,8 +2,11 @@ package main
 
 import (
 	"os"
+	"os/exec"
+	"path"
 
 	"github.com/hookmgr/hookmgr/hookrt"
+	"github.com/hookmgr/hookmgr/hooks"
 	"github.com/hookmgr/hookmgr/install"
 )
 
@@ -48,6 +51,9 @@ func (c installCmd) Run(r *hookrt.Runtime) error {
 	}
 	if err := c.apply(plan, "hookmgr is already installed in %s, and up to date."); err != nil || c.DryRun {
 		return err
+	}
+	if _, err := exec.LookPath("hookmgr"); err != nil {
+		printf("Note: the hooks will work, but your shell does not find hookmgr. For that: export PATH=\"$HOME/%s:$PATH\"", path.Dir(hooks.BinaryPath))
 	}
 	printf("Start Claude Code and type: /manage <objective>")
 	return nil

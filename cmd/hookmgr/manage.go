@@ -1,10 +1,13 @@
 package main
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"strings"
 
 	"github.com/hookmgr/hookmgr/hookrt"
+	"github.com/hookmgr/hookmgr/policy/address"
 	"github.com/hookmgr/hookmgr/policy/grammar"
 )
 
@@ -37,7 +40,9 @@ func (c manageCmd) Run(r *hookrt.Runtime) error {
 		words[last] = text
 	}
 	answer, err := r.Manage(c.Session, strings.Join(words, " "))
-	if err == nil {
+	if errors.Is(err, address.ErrNoMatch) {
+		return fmt.Errorf("%w\nThe session comes first: hookmgr manage <session> <words>", err)
+	} else if err == nil {
 		printf("%s", answer)
 	}
 	return err

@@ -2,14 +2,12 @@
 package client
 
 import (
-	"errors"
-	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
-	"syscall"
+
+	"github.com/hookmgr/hookmgr/statefile/quick"
 )
 
 // MaxSettingsSize is the largest settings file that hookmgr reads.
@@ -85,21 +83,6 @@ func Files(managedDir, configDir, project string) []File {
 
 // ReadFile returns the text of a regular file of at most MaxSettingsSize bytes. It never waits on a pipe.
 func ReadFile(path string) (string, error) {
-	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return "", err
-	}
-	defer f.Close() //nolint:errcheck // Only read.
-	info, err := f.Stat()
-	switch {
-	case err != nil:
-		return "", err
-	case !info.Mode().IsRegular():
-		return "", &os.PathError{Op: "read", Path: path, Err: errors.New("not a regular file")}
-	case info.Size() > MaxSettingsSize:
-		return "", &os.PathError{Op: "read", Path: path, Err: fmt.Errorf("larger than the limit of %d MiB", MaxSettingsSize>>20)}
-	}
-	text := make([]byte, info.Size())
-	_, err = io.ReadFull(f, text)
-	return string(text), err
+	data, err := quick.ReadRegular(path, MaxSettingsSize)
+	return string(data), err
 }

@@ -35,7 +35,9 @@ func TestPermissionDialogBlocksAlertsAndRepeats(t *testing.T) {
 	n.wantIn("the reason", n.waitState(policy.Blocked).Reason, "./deploy", "[redacted]")
 	n.waitAlert("waiting for you")
 	shown := func(text string) func() bool {
-		return func() bool { return slices.ContainsFunc(s.OSC(), func(osc string) bool { return strings.Contains(osc, text) }) }
+		return func() bool {
+			return slices.ContainsFunc(s.OSC(), func(osc string) bool { return strings.Contains(osc, text) })
+		}
 	}
 	n.Eventually("the terminal's notification", shown("waiting for you"))
 

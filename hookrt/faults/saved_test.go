@@ -136,7 +136,7 @@ func TestProjectFileThatCannotBeUsed(t *testing.T) {
 		{strings.ReplaceAll(project, "  ", "\t"), "cannot start any token"},
 		{strings.ReplaceAll(project, `"`, ""), "quote an anchor"},
 		{notUTF8(t, project)[0], "UTF-8"},
-		{strings.Repeat("#", 2<<20), "over the limit"},
+		{strings.Repeat("#", 2<<20), "the limit of"},
 	} {
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
 			s := newScene(t)

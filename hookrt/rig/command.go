@@ -2,6 +2,7 @@ package rig
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -147,7 +148,7 @@ func (c *child) Running() bool {
 func (c *child) Signal(sig os.Signal) {
 	c.w.t.Helper()
 	c.w.ownDescendants()
-	if err := c.cmd.Process.Signal(sig); err != os.ErrProcessDone {
+	if err := c.cmd.Process.Signal(sig); !errors.Is(err, os.ErrProcessDone) {
 		c.w.must(err)
 	}
 }

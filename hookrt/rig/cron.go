@@ -19,12 +19,6 @@ func (w *World) Crontab() string {
 	return w.ReadFile(w.crontabFile())
 }
 
-// SetCrontab replaces that table.
-func (w *World) SetCrontab(table string) {
-	w.t.Helper()
-	w.WriteFile(w.crontabFile(), table)
-}
-
 // Tick runs the crontab's hookmgr line the way cron does: through sh, in the
 // home folder, with cron's few variables and neither claude nor hookmgr on PATH.
 func (w *World) Tick() Result {

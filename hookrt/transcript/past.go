@@ -6,13 +6,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
 	"unicode/utf16"
+
+	"github.com/hookmgr/hookmgr/hookrt/spread"
 )
 
 const (
@@ -64,20 +63,13 @@ func Past(configDir, dir string) ([]PastSession, error) {
 	return sessions, nil
 }
 
-// describe returns the sessions of dir's among the transcripts, which it reads on as many cores as their number is worth.
+// describe returns the sessions of dir's among the transcripts.
 func describe(paths []string, dir string) []PastSession {
 	sessions := make([]PastSession, len(paths))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), 1+len(paths)/64) {
-		workers.Go(func() {
-			reader := newEndReader()
-			for i := next.Add(1) - 1; i < int64(len(paths)); i = next.Add(1) - 1 {
-				sessions[i], _ = reader.session(paths[i], dir)
-			}
-		})
-	}
-	workers.Wait()
+	spread.Over(len(paths), func() func(int) {
+		reader := newEndReader()
+		return func(i int) { sessions[i], _ = reader.session(paths[i], dir) }
+	})
 	return slices.DeleteFunc(sessions, func(s PastSession) bool { return s.ID == "" })
 }
 

@@ -47,9 +47,9 @@ func (t *tokens) length() (seconds float64, ok bool) {
 		}
 		n, counted := rest.amount()
 		rest.take("more")
-		size := unit(rest.at(0))
+		size := unit(rest.peek())
 		switch {
-		case size == 0 && len(rest) == 0 && last == time.Hour && len(*t) == 1 && numeric(t.at(0)) && n < 60:
+		case size == 0 && len(rest) == 0 && last == time.Hour && len(*t) == 1 && numeric(t.peek()) && n < 60:
 			*t = rest // "1h30"
 			return seconds + n*60, true
 		case size == 0, last != 0 && size >= last:
@@ -80,11 +80,11 @@ func (t *tokens) amount() (float64, bool) {
 		return 1, true
 	}
 	var n float64
-	if word := t.at(0); numeric(word) {
+	if word := t.peek(); numeric(word) {
 		n, *t = decimal(word), (*t)[1:]
 	} else if whole, ok := Count(word); ok {
 		n, *t = float64(whole), (*t)[1:]
-		if ones, ok := Count(t.at(0)); ok && whole >= 20 && ones < 10 {
+		if ones, ok := Count(t.peek()); ok && whole >= 20 && ones < 10 {
 			n, *t = n+float64(ones), (*t)[1:]
 		}
 	} else {

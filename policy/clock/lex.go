@@ -41,17 +41,17 @@ func lex(s string) tokens {
 	return out
 }
 
-// at returns the token i places ahead, or "" past the end.
-func (t tokens) at(i int) string {
-	if i < len(t) {
-		return t[i]
+// peek returns the next token, or "" at the end.
+func (t tokens) peek() string {
+	if len(t) > 0 {
+		return t[0]
 	}
 	return ""
 }
 
 // take consumes the next token if it is one of words.
 func (t *tokens) take(words ...string) bool {
-	if !slices.Contains(words, t.at(0)) {
+	if !slices.Contains(words, t.peek()) {
 		return false
 	}
 	*t = (*t)[1:]

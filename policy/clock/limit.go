@@ -57,7 +57,7 @@ func statesLimit(lower string) bool {
 func resetTime(message string, now time.Time, zone func(string) *time.Location) (time.Time, bool) {
 	lower := lowerASCII(message)
 	if _, after, ok := strings.Cut(lower, "reached|"); ok {
-		epoch, ok := digits(lex(after).at(0))
+		epoch, ok := digits(lex(after).peek())
 		if epoch > 1e11 {
 			epoch /= 1000 // milliseconds
 		}
@@ -79,7 +79,7 @@ func statedTime(s string, now time.Time, zone func(string) *time.Location) (time
 		return now.Add(time.Duration(seconds) * time.Second), ok && seconds <= MaxAhead.Seconds()
 	}
 	m := t.moment()
-	if t.at(0) == "(" {
+	if t.peek() == "(" {
 		_, name, _ := strings.Cut(s, "(")
 		name, _, _ = strings.Cut(name, ")")
 		if name == "UTC" {

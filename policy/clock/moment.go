@@ -38,7 +38,7 @@ func (t *tokens) moment() moment {
 
 // takeWord consumes one token, if it says something that is still unsaid.
 func (m *moment) takeWord(t *tokens) bool {
-	word := t.at(0)
+	word := t.peek()
 	part := &m.face
 	switch word {
 	case "noon", "midday", "midnight":
@@ -87,7 +87,7 @@ func (m *moment) takeDate(t *tokens) bool {
 	}
 	rest := *t
 	var d date
-	if parts := strings.Split(rest.at(0), "-"); len(parts) == 3 && len(parts[0]) == 4 {
+	if parts := strings.Split(rest.peek(), "-"); len(parts) == 3 && len(parts[0]) == 4 {
 		d.year, _ = digits(parts[0])
 		n, _ := digits(parts[1])
 		d.month = time.Month(n)
@@ -97,23 +97,23 @@ func (m *moment) takeDate(t *tokens) bool {
 		m.date, *t = &d, rest
 		return true
 	}
-	if d.month = month(rest.at(0)); d.month != 0 {
+	if d.month = month(rest.peek()); d.month != 0 {
 		rest = rest[1:]
 	}
 	var ok bool
-	if d.day, ok = digits(rest.at(0)); !ok {
+	if d.day, ok = digits(rest.peek()); !ok {
 		return false
 	}
 	rest = rest[1:]
 	rest.take("st", "nd", "rd", "th")
 	if d.month == 0 {
 		rest.take("of")
-		if d.month = month(rest.at(0)); d.month == 0 {
+		if d.month = month(rest.peek()); d.month == 0 {
 			return false
 		}
 		rest = rest[1:]
 	}
-	if year, ok := digits(rest.at(0)); ok && year >= 2000 && year <= 9999 {
+	if year, ok := digits(rest.peek()); ok && year >= 2000 && year <= 9999 {
 		d.year, rest = year, rest[1:]
 	}
 	m.date, *t = &d, rest

@@ -4,6 +4,7 @@ package quick
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 	"syscall"
@@ -18,6 +19,32 @@ func ReadFile(path string, hint int) ([]byte, error) {
 		return nil, err
 	}
 	defer syscall.Close(fd) //nolint:errcheck // Only read.
+	return readAll(fd, path, hint)
+}
+
+// ReadRegular is ReadFile for a path that someone else chose: it takes only a regular file of at most limit bytes.
+func ReadRegular(path string, limit int) ([]byte, error) {
+	fd, err := open(path, syscall.O_RDONLY, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer syscall.Close(fd) //nolint:errcheck // Only read.
+	var stat syscall.Stat_t
+	switch err = syscall.Fstat(fd, &stat); {
+	case err != nil:
+	case stat.Mode&syscall.S_IFMT != syscall.S_IFREG:
+		err = errors.New("not a regular file")
+	case stat.Size <= int64(limit):
+		return readAll(fd, path, int(stat.Size)+1)
+	case limit >= 1<<20:
+		err = fmt.Errorf("larger than the limit of %d MiB", limit>>20)
+	default:
+		err = fmt.Errorf("larger than the limit of %d KiB", limit>>10)
+	}
+	return nil, &fs.PathError{Op: "read", Path: path, Err: err}
+}
+
+func readAll(fd int, path string, hint int) ([]byte, error) {
 	data := make([]byte, 0, hint)
 	for {
 		n, err := retry(func() (int, error) { return syscall.Read(fd, data[len(data):cap(data)]) })

@@ -20,6 +20,7 @@ func (r *Runtime) follow(res result) {
 
 func (r *Runtime) ring(res result) {
 	if res.Ring {
+		time.Sleep(res.RingAfter)
 		r.note(res.session, "the doorbell cannot be rung", r.Store.Ring(res.session.ID))
 	}
 }

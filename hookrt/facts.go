@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -70,18 +69,11 @@ func (*facts) Activity(s *policy.Session) policy.Activity {
 	return activity
 }
 
-func (f *facts) StartMode(s *policy.Session) policy.Mode {
-	args, _ := procs.Invocation(s.Client.Process.PID)
-	for i, arg := range args {
-		if mode, ok := strings.CutPrefix(arg, "--permission-mode="); ok {
-			return policy.Mode(mode)
-		} else if arg == "--permission-mode" && i+1 < len(args) {
-			return policy.Mode(args[i+1])
-		} else if arg == "--dangerously-skip-permissions" {
-			return policy.ModeBypass
-		}
+func (*facts) Arguments(p policy.Process) []string {
+	if args, _ := procs.Invocation(p.PID); procs.Alive(p) {
+		return args
 	}
-	return policy.Mode(f.clientSettings(s).DefaultMode)
+	return nil
 }
 
 func (f *facts) clientSettings(s *policy.Session) *client.Settings {
@@ -93,7 +85,7 @@ func (f *facts) clientSettings(s *policy.Session) *client.Settings {
 
 func (f *facts) Settings(s *policy.Session) policy.Settings {
 	found := f.clientSettings(s)
-	settings := policy.Settings{Inbound: found.Inbound, HooksOff: found.HooksDisabled || !found.HasHookmgr}
+	settings := policy.Settings{DefaultMode: policy.Mode(found.DefaultMode), Inbound: found.Inbound, HooksOff: found.HooksDisabled || !found.HasHookmgr}
 	if found.AutoCompactWindow > 0 {
 		settings.CompactWindow = &found.AutoCompactWindow
 	}

@@ -48,12 +48,18 @@ func (r *Runtime) launch(l *policy.Launch) error {
 	if err != nil {
 		return err
 	}
-	args := []string{program, "--bg", "--settings", `{"worktree":{"bgIsolation":"none"}}`}
+	args := []string{program, "--bg"}
+	if !l.Flags.HasSettings() {
+		args = append(args, `--settings={"worktree":{"bgIsolation":"none"}}`)
+	}
+	if l.Flags != nil {
+		args = append(args, l.Flags.Args...)
+	}
 	for _, option := range [...][2]string{
 		{"--resume", l.Resume}, {"--permission-mode", string(l.Mode)}, {"--model", l.Model}, {"--name", l.Name}, {"--plugin-dir", l.PluginDir},
 	} {
-		if option[1] != "" {
-			args = append(args, option[0]+"="+option[1])
+		if arg := option[0] + "=" + option[1]; option[1] != "" && !slices.Contains(args, arg) {
+			args = append(args, arg)
 		}
 	}
 	env = slices.DeleteFunc(env, func(pair string) bool {

@@ -59,6 +59,9 @@ func (r *Runtime) pass(id string, event policy.Event) (result, error) {
 // openDonor locks the session whose goal may pass to s. A donor never locks its heir, so the two cannot deadlock.
 func (r *Runtime) openDonor(s *policy.Session, hook policy.Hook) (*statefile.File, error) {
 	id := policy.DonorOf(s, hook, func() string {
+		if hook.Reason == "fork" {
+			return r.movedTo(s.ID)
+		}
 		link, _ := r.Store.Client(procs.Identify(hook.From.Process.PID))
 		return link.Session
 	})
@@ -70,6 +73,17 @@ func (r *Runtime) openDonor(s *policy.Session, hook policy.Hook) (*statefile.Fil
 		return nil, nil
 	}
 	return donor, err
+}
+
+// movedTo finds the session whose conversation the client moved to the one with this id.
+func (r *Runtime) movedTo(id string) string {
+	ids, _ := r.Store.IDs()
+	for _, other := range ids {
+		if file, err := r.Store.Peek(other); err == nil && !file.Session.Plain() && r.decide(file, policy.Look{}).session.ContinuesAs() == id {
+			return other
+		}
+	}
+	return ""
 }
 
 func (r *Runtime) decide(file *statefile.File, event policy.Event) result {

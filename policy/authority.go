@@ -140,12 +140,14 @@ func (p *pass) guard(call Call) string {
 	return ""
 }
 
-// namesOwnFolder reports whether a shell command names hookmgr's state folder, in full or from home.
+// namesOwnFolder reports whether a shell command names hookmgr's state, or its program other than to run it.
 func (p *pass) namesOwnFolder(command string) bool {
 	places := p.facts.Places()
-	fromHome, inHome := strings.CutPrefix(places.State, places.Home)
-	return strings.Contains(command, places.State) ||
-		inHome && (strings.Contains(command, "~"+fromHome) || strings.Contains(command, "$HOME"+fromHome))
+	command = strings.NewReplacer(`"`, "", "'", "", "${HOME}", places.Home, "$HOME", places.Home, "~/", places.Home+"/").Replace(command)
+	for _, verb := range [...]string{"status", "log", "report", "doctor", "manage", "sessions", "send", "ask", "wait", "--help"} {
+		command = strings.ReplaceAll(command, places.Program+"/bin/hookmgr "+verb, "")
+	}
+	return strings.Contains(command, places.State) || strings.Contains(command, places.Program)
 }
 
 // protected reports whether a file is hookmgr's own. Under a goal, the files that hold its hooks,

@@ -50,6 +50,9 @@ func (p *pass) measure(r Record) {
 	}
 	c, tokens := &p.s.Context, r.Context
 	c.Tokens = tokens
+	if g := p.s.Goal; g != nil && g.Rolled && g.Handover.First == nil {
+		g.Handover.First = tokens
+	}
 	switch base := c.Base; {
 	case base == nil || *tokens < base.Tokens || p.now.Before(base.At):
 		c.Base = &Reading{At: p.now, Tokens: *tokens}
@@ -71,7 +74,7 @@ func (p *pass) forgetContext() {
 	c := &p.s.Context
 	c.Tokens, c.Base = nil, nil
 	if g := p.s.Goal; g != nil {
-		g.Handover = Handover{Last: g.Handover.Last, Open: g.Handover.Open}
+		g.Rolled, g.Handover = false, Handover{Last: g.Handover.Last, Open: g.Handover.Open}
 	}
 }
 

@@ -86,12 +86,22 @@ func (p *pass) finishSaying() {
 
 // folder is the project's place for files that the agent reads or writes. Asking for it has it made.
 func (p *pass) folder() string {
-	root := p.s.Project
-	if p.s.Goal != nil {
-		root = p.s.Goal.Root
-	}
-	p.out.Folder = filepath.Join(root, ".hookmgr")
+	p.out.Folder = filepath.Join(p.workingTree(), ".hookmgr")
 	return p.out.Folder
+}
+
+// workingTree is the project's root, unless the client has confined the session to a worktree of its making.
+func (p *pass) workingTree() string {
+	s := p.s
+	if strings.Contains(s.Cwd, "/.claude/worktrees/") {
+		if checkout := p.facts.Checkout(s.Cwd); checkout != "" {
+			return checkout
+		}
+	}
+	if s.Goal != nil {
+		return s.Goal.Root
+	}
+	return s.Project
 }
 
 // passed reports whether d has gone by since t. A time well in the future means that the clock was

@@ -67,7 +67,9 @@ func (p *pass) handOver(messages []*Message, stage Stage) {
 		defer p.introduceMail()
 	}
 	for _, m := range messages {
-		m.Tries++
+		if m.Tries++; m.From.Operator || m.Kind == KindAnswer {
+			p.operatorTookOver()
+		}
 		m.Delivery = &Delivery{At: p.now, Entered: stage != Woken, Before: s.Turn.Background}
 		s.Mail.Hops = max(s.Mail.Hops, m.Hops)
 		p.say(messageText(m))

@@ -65,8 +65,10 @@ func (p *pass) closeDialog(agent string) {
 // reconcileDialogs takes the client's word for whether it waits, which covers dialogs that no hook shows.
 func (p *pass) reconcileDialogs(status Status) {
 	s := p.s
+	// With nothing at work, what the client waits on is a panel that the operator opened.
+	atWork := s.Turn.Phase == Running || slices.ContainsFunc(s.Workers, func(w Worker) bool { return w.Stopped == nil })
 	switch {
-	case status == StatusWaiting && len(s.Dialogs) == 0 && s.Turn.Phase == Running && p.passed(s.Turn.Heard, settleTime):
+	case status == StatusWaiting && len(s.Dialogs) == 0 && atWork && p.passed(s.Turn.Heard, settleTime):
 		s.Dialogs = []Dialog{{What: "a dialog in the client", Since: s.Turn.Heard}}
 	case status != StatusWaiting && status != "":
 		s.Dialogs = slices.DeleteFunc(s.Dialogs, func(d Dialog) bool { return p.passed(d.Since, settleTime) })

@@ -17,8 +17,8 @@ type Facts interface {
 	WiringOf(Process) *Wiring
 	// Activity is the client's own account of a session, where it gives one.
 	Activity(*Session) Activity
-	// StartMode is the permission mode that the client was started in.
-	StartMode(*Session) Mode
+	// Arguments is the command line of a process that still runs.
+	Arguments(Process) []string
 	Settings(*Session) Settings
 	// Recipe is what it takes to start the session's client again from cron.
 	Recipe(*Session) (Recipe, error)
@@ -69,6 +69,8 @@ const (
 // Settings are the client's settings that bear on hookmgr.
 type Settings struct {
 	CompactWindow *int64
+	// DefaultMode is the permission mode that a client starts in.
+	DefaultMode Mode
 	// Inbound is crossSessionInbound.
 	Inbound string
 	// HooksOff means that the settings hold no entries of hookmgr's, or disable them.
@@ -121,6 +123,7 @@ const (
 	RecordInterrupt    RecordKind = "interrupt"
 	RecordError        RecordKind = "error"
 	RecordCompaction   RecordKind = "compaction"
+	RecordMoved        RecordKind = "moved"
 	RecordQueued       RecordKind = "queued"
 	RecordUnqueued     RecordKind = "unqueued"
 	RecordQueueEmptied RecordKind = "queue-emptied"
@@ -138,7 +141,7 @@ type Record struct {
 	Context *int64
 	// Tokens is all that an answer's API message used.
 	Tokens int64
-	// Final marks an answer that ends its cycle. Text is then that answer.
+	// Final marks an answer that ends its cycle. Text is then that answer, or else the session that a conversation moved to.
 	Final bool
 	Text  string
 	// Error is the type of an error.

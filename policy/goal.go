@@ -33,6 +33,9 @@ type Goal struct {
 	LastWord time.Time `json:"last_word"`
 	Close    *Close    `json:"close,omitempty"`
 
+	// HaltAt is when whatever still runs after the goal's end is halted. The operator's next prompt lifts it.
+	HaltAt *time.Time `json:"halt_at,omitempty"`
+
 	Hold *Hold `json:"hold,omitempty"`
 	// Briefed is the digest of the brief that the model has in its context.
 	Briefed  Digest     `json:"briefed,omitempty"`
@@ -43,6 +46,8 @@ type Goal struct {
 	Handover Handover   `json:"handover,omitzero"`
 	Launch   *Pending   `json:"launch,omitempty"`
 	Revivals *Revivals  `json:"revivals,omitempty"`
+	// Rolled means that a rollover began the present context.
+	Rolled bool `json:"rolled,omitempty"`
 	// Unmet is the output of a done-when command that the agent has yet to see.
 	Unmet string `json:"unmet,omitempty"`
 	// InSettings means that the hooks came from a settings file, where their removal can be seen.
@@ -89,9 +94,11 @@ type Outage struct {
 
 // Progress tells cycles that do something new from those that do not.
 type Progress struct {
-	Made    bool     `json:"made,omitempty"`
-	Strikes int      `json:"strikes,omitempty"`
-	Recent  []Digest `json:"recent,omitempty"`
+	Made    bool `json:"made,omitempty"`
+	Strikes int  `json:"strikes,omitempty"`
+	// Waits counts the cycles in a row that only waited for background work.
+	Waits  int      `json:"waits,omitempty"`
+	Recent []Digest `json:"recent,omitempty"`
 }
 
 // Spent is an amount of work.
@@ -113,6 +120,7 @@ type Options struct {
 	QuestionsWait   bool           `json:"questions_wait,omitempty"`
 	PermissionsDeny bool           `json:"permissions_deny,omitempty"`
 	Revive          *Recipe        `json:"revive,omitempty"`
+	Flags           *Flags         `json:"flags,omitempty"`
 }
 
 // Budget limits the work done since it was set. A measure that is not limited is absent from Limit.

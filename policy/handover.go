@@ -41,6 +41,8 @@ type Handover struct {
 	// WrittenAt is the reading at which one was last written in this context.
 	WrittenAt *int64   `json:"written_at,omitempty"`
 	Last      *Written `json:"last,omitempty"`
+	// First is the first reading of a session that a rollover began.
+	First *int64 `json:"first,omitempty"`
 	// Fresh means that one has been written since the last rollover was tried.
 	Fresh bool `json:"fresh,omitempty"`
 	// Logged is the step of the context curve that the journal has.
@@ -122,10 +124,11 @@ func (p *pass) askLastHandover() {
 	p.say(lastHandoverText(p.openHandover(), g.Why))
 }
 
-// openHandover pins the target. One that is still unwritten stays as it is, also over midnight.
+// openHandover pins the target. One that is still unwritten stays as it is, also over midnight, as
+// long as the agent can reach it.
 func (p *pass) openHandover() *Target {
 	h := &p.s.Goal.Handover
-	if h.Open == nil {
+	if h.Open == nil || p.needsDialog(h.Open.Path) {
 		h.Open = p.handoverTarget()
 		h.Open.Before = p.facts.FileDigest(h.Open.Path)
 	}
@@ -136,35 +139,31 @@ func (p *pass) openHandover() *Target {
 }
 
 func (p *pass) handoverTarget() *Target {
-	root := p.s.Goal.Root
-	target := &Target{Path: filepath.Join(root, ".hookmgr", "handover-"+ShortID(p.s.ID)+".md")}
+	target := &Target{Path: filepath.Join(p.workingTree(), ".hookmgr", "handover-"+ShortID(p.s.ID)+".md")}
+	root, wanted := p.s.Goal.Root, ""
 	if pattern := p.s.Options.HandoverPath; pattern != "" {
-		path := p.resolve(expandDate(pattern, p.now), root)
-		if p.needsDialog(path, root) {
-			target.CopyTo = path
-		} else {
-			target.Path = path
+		wanted = p.resolve(expandDate(pattern, p.now), root)
+	} else {
+		sink, err := p.facts.Sink(root)
+		if err != nil {
+			p.alert(TopicHandover, err.Error(), "the project's handover sink cannot be read, so it is passed over: %v", err)
 		}
-		return target
+		if target.Repo, target.Anchor = sink.Repo, sink.Anchor; sink.Repo == "" && sink.Notes {
+			wanted = filepath.Join(root, "Notes", "TODO.md")
+		}
 	}
-	sink, err := p.facts.Sink(root)
-	if err != nil {
-		p.alert(TopicHandover, err.Error(), "the project's handover sink cannot be read, so it is passed over: %v", err)
-	}
-	if notes := filepath.Join(root, "Notes", "TODO.md"); sink.Repo != "" {
-		target.Repo, target.Anchor = sink.Repo, sink.Anchor
-	} else if sink.Notes && p.needsDialog(notes, root) {
-		target.CopyTo = notes
-	} else if sink.Notes {
-		target.Path = notes
+	if wanted != "" && p.needsDialog(wanted) {
+		target.CopyTo = wanted
+	} else if wanted != "" {
+		target.Path = wanted
 	}
 	return target
 }
 
 // needsDialog reports whether the client may ask before a write to path under acceptEdits. It protects
 // what lies outside the project, and several dot-files and dot-folders inside it.
-func (p *pass) needsDialog(path, root string) bool {
-	inside, ok := strings.CutPrefix(p.facts.Real(path), p.facts.Real(root)+"/")
+func (p *pass) needsDialog(path string) bool {
+	inside, ok := strings.CutPrefix(p.facts.Real(path), p.facts.Real(p.workingTree())+"/")
 	return !ok || strings.Contains("/"+strings.TrimPrefix(inside, ".hookmgr/"), "/.")
 }
 

@@ -44,7 +44,7 @@ func (h Hook) apply(p *pass) {
 	case SubagentStop:
 		p.workerStopped(h)
 	case CwdChanged:
-		p.folderChanged(h)
+		p.watchBell()
 	case FileChanged:
 		p.bellRang(h)
 	case Notification:
@@ -52,7 +52,10 @@ func (h Hook) apply(p *pass) {
 	}
 }
 
-var errNotTheClient = errors.New("this did not come from the session's own client, so it changes nothing")
+var (
+	errNotTheClient = errors.New("this did not come from the session's own client, so it changes nothing")
+	errSecondClient = errors.New("another client is running this conversation, and the goal stays with that one")
+)
 
 // attach ties the session to the client that is calling, unless the call comes from an agent: a
 // payload that it piped in, or a client that it started on a session that is running.
@@ -85,7 +88,10 @@ func (p *pass) attach(h Hook) error {
 	keep(&s.Transcript, h.Transcript)
 	keep(&s.Zone, h.Zone)
 	if h.Agent == "" {
-		keep(&s.Cwd, h.Cwd)
+		if h.Cwd != "" && h.Cwd != s.Cwd {
+			s.Cwd = h.Cwd
+			p.noticeMove()
+		}
 		keep(&s.Model, h.Model)
 		keep(&s.Mode, h.Mode)
 		p.noteWindow(h.Window)
@@ -104,6 +110,9 @@ func (p *pass) changeClient(to Client) error {
 				return errNotTheClient
 			}
 			p.doubtMail("a second client opened the conversation")
+			if s.Goal.stands() {
+				return errSecondClient
+			}
 		}
 		p.observe()
 		p.abandonMail("the session's process ended")
@@ -114,12 +123,25 @@ func (p *pass) changeClient(to Client) error {
 	s.Client, s.Mode, s.Bell, s.Dialogs, s.Workers = to, "", Bell{}, nil, nil
 	s.Turn.Phase = ""
 	p.out.Durable = !s.Plain()
+	if (s.Options.Rollover || s.Options.Revive != nil) && p.noteFlags() != nil {
+		s.Options.Rollover, s.Options.Revive = false, nil
+		p.alert(TopicLaunch, "flags", "revival and rollover are off, because the client's command line now holds a credential.")
+	}
 	return nil
 }
 
 func weaker(w, than Wiring) bool { return than.Direct && !w.Direct || than.Socket && !w.Socket }
 
 func (p *pass) turnAway(h Hook, err error) {
+	if errors.Is(err, errSecondClient) {
+		// It gets a doorbell, for when it is the only one left.
+		command := h.Name == UserPromptExpansion && ownCommand(h.Command) != ""
+		p.out.Answer.Watch, p.out.Answer.Block = h.Name == SessionStart || h.Name == CwdChanged, command
+		if command || h.Name == SessionStart {
+			p.tell("hookmgr: %v. Command it there, or by `hookmgr manage %s <words>` in a shell.", err, ShortID(p.s.ID))
+		}
+		return
+	}
 	if h.Name != UserPromptExpansion && h.Name != UserPromptSubmit {
 		p.out.Err = err
 		return

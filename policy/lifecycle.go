@@ -5,6 +5,9 @@ import (
 	"time"
 )
 
+// exitMoved stands for the reason that the client does not give when a conversation moves to the background.
+const exitMoved = "moved"
+
 // How long the records of a dead session are kept.
 const (
 	keepPlain   = time.Hour
@@ -17,7 +20,8 @@ func (p *pass) sessionStarted(h Hook) {
 		return
 	}
 	if !h.Wake {
-		p.out.Answer.Watch, s.Bell = true, Bell{Watched: true}
+		s.Bell = Bell{Since: new(p.now)}
+		p.watchBell()
 		s.Mail.Introduced = s.Mail.Introduced && h.Reason == "resume"
 	}
 	if h.Reason == "compact" {
@@ -95,6 +99,8 @@ func (s *Session) whyGone() string {
 		return fmt.Sprintf("`claude -p` cannot wait, and exited (%s)", s.Goal.Hold.Why)
 	case s.Turn.Exit == "":
 		return "the client's process is gone"
+	case s.Turn.Exit == exitMoved:
+		return "the conversation moved to the background without its goal"
 	case s.leftByOperator():
 		return "the operator left the session"
 	}
@@ -103,7 +109,7 @@ func (s *Session) whyGone() string {
 
 func (s *Session) leftByOperator() bool {
 	switch s.Turn.Exit {
-	case "prompt_input_exit", "logout", "clear", "resume":
+	case "prompt_input_exit", "logout", "clear", "resume", exitMoved:
 		return true
 	}
 	return false
@@ -118,19 +124,20 @@ func (p *pass) expired() bool {
 	return p.s.Turn.Phase == Exited && p.now.Sub(p.s.Turn.Heard) > keep && p.now.Sub(p.s.Since) > keep
 }
 
-// folderChanged registers the doorbell again, because a cd drops it.
-func (p *pass) folderChanged(h Hook) {
-	p.out.Answer.Watch, p.s.Bell.Watched = true, true
+// watchBell registers the doorbell: at the start, and after a cd, which drops it.
+func (p *pass) watchBell() { p.out.Answer.Watch, p.s.Bell.Watched = true, true }
+
+func (p *pass) noticeMove() {
 	g := p.s.Goal
-	if !g.live() || h.Agent != "" {
+	if !g.live() {
 		return
 	}
-	switch checkout := p.facts.Checkout(h.Cwd); checkout {
+	switch checkout := p.facts.Checkout(p.s.Cwd); checkout {
 	case g.Checkout:
 		p.calm(TopicMoved)
 	case "":
 	default:
-		p.alert(TopicMoved, checkout, "the session moved to the checkout %s. Handovers still go to %s.", checkout, g.Root)
+		p.alert(TopicMoved, checkout, "the session moved to the checkout %s. Relative paths still start at %s.", checkout, g.Root)
 	}
 }
 

@@ -104,6 +104,12 @@ func (p *pass) windDown() {
 	}
 }
 
+// overruns reports whether work has run on too long after the goal's end: a subagent's, or a turn that the client began.
+func (p *pass) overruns() bool {
+	g := p.s.Goal
+	return g.is(Closing) && p.passed(g.Close.Since, closeLimit) || g.is(Finished) && g.HaltAt != nil && !p.now.Before(*g.HaltAt)
+}
+
 func (p *pass) pause(why string) {
 	g := p.s.Goal
 	g.Standing, g.Why, g.Hold, g.Close, g.Launch = Suspended, why, nil, nil, nil
@@ -114,8 +120,12 @@ func (p *pass) pause(why string) {
 // endGoal ends a goal by one of the operator's limits. The record stays, so that status can say so.
 func (p *pass) endGoal(why string) {
 	g := p.s.Goal
+	haltAt := valueOr(g.Close, Close{Since: p.now}).Since.Add(closeLimit)
+	if g.Close == nil || !g.Close.Asked {
+		p.s.Release = ReleaseUntold
+	}
 	p.pause(why)
-	g.Standing = Finished
+	g.Standing, g.HaltAt = Finished, &haltAt
 	p.dropInstructions("the goal ended first")
 	p.log(EntryEnded, "the goal ended: %s", why)
 	handover := "No handover was written."

@@ -26,8 +26,9 @@ type Seen struct {
 	Last  ending `json:"last,omitempty"`
 	Error string `json:"error,omitempty"`
 	// Queued counts what the operator has typed ahead.
-	Queued int        `json:"queued,omitempty"`
-	Reset  *time.Time `json:"reset,omitempty"`
+	Queued      int        `json:"queued,omitempty"`
+	Reset       *time.Time `json:"reset,omitempty"`
+	ContinuesAs string     `json:"continues_as,omitempty"`
 	// Fault says why the file cannot be read at present.
 	Fault string `json:"fault,omitempty"`
 }
@@ -93,11 +94,13 @@ func (seen *Seen) track(r Record) {
 			return slices.ContainsFunc(r.Tools, func(t Tool) bool { return t.ID == open.ID })
 		})
 	case RecordPrompt:
-		seen.Open, seen.Last = nil, ""
+		seen.Open, seen.Last, seen.ContinuesAs = nil, "", ""
 	case RecordInterrupt:
 		seen.Open, seen.Last = nil, endedByEsc
 	case RecordError:
 		seen.Open, seen.Last, seen.Error = nil, endedInError, r.Error
+	case RecordMoved:
+		seen.ContinuesAs = r.Text
 	case RecordQueued:
 		seen.Queued++
 	case RecordUnqueued:
@@ -140,6 +143,10 @@ func (p *pass) record(r Record) {
 			p.interrupted("the turn was interrupted")
 		}
 	case RecordPrompt:
+		// The records that a rewind leaves behind may hold the brief.
+		if r.Rewound && g != nil {
+			g.Briefed = 0
+		}
 		// The hook of a prompt can run before the interruption that it follows is on disk.
 		if afterEsc && r.Typed && s.Turn.Phase == AtRest {
 			p.beginTurn(ByOperator, Prompted)
@@ -147,6 +154,8 @@ func (p *pass) record(r Record) {
 				p.liftHold()
 			}
 		}
+	case RecordMoved:
+		p.exited(exitMoved)
 	case RecordError:
 		if r.Reset != nil {
 			p.resetRecorded(*r.Reset)

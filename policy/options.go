@@ -112,11 +112,16 @@ func (p *pass) setHandover(c grammar.Handover) error {
 	if err := p.facts.Writable(path); c.Path != "" && err != nil {
 		return fmt.Errorf("the handover cannot go there, so the old setting is kept: %w", err)
 	}
+	if c.Clear {
+		if err := p.prepareLaunch(); err != nil {
+			return err
+		}
+	}
 	s.Options.HandoverPath, s.Options.Rollover = c.Path, c.Clear
 	if s.Goal != nil {
 		s.Goal.Handover.Open = nil
 	}
-	if c.Path != "" && p.needsDialog(path, root) {
+	if c.Path != "" && p.needsDialog(path) {
 		p.tell("The agent would meet a permission dialog at %s, so it writes to .hookmgr/, and each handover is appended there.", path)
 	}
 	return nil
@@ -130,6 +135,9 @@ func (p *pass) setRevive(on bool) error {
 	recipe, err := p.facts.Recipe(p.s)
 	if err != nil {
 		return fmt.Errorf("this session could not be revived, so the old setting is kept: %w", err)
+	}
+	if err := p.prepareLaunch(); err != nil {
+		return err
 	}
 	p.s.Options.Revive = &recipe
 	if len(recipe.Withheld) > 0 {

@@ -31,11 +31,13 @@ type Outcome struct {
 	Folder string
 
 	// These follow the answer.
-	Ring   bool
-	Alerts []Alert
-	Copy   *Copy
-	Launch *Launch
-	Send   *Send
+	Ring bool
+	// RingAfter is how long a command has to wait before it rings, for a client that has only just started.
+	RingAfter time.Duration
+	Alerts    []Alert
+	Copy      *Copy
+	Launch    *Launch
+	Send      *Send
 
 	// Receipt is the id of the receipt that the event opened.
 	Receipt string

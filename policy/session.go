@@ -41,11 +41,20 @@ type Session struct {
 	Unsent []Alert `json:"unsent,omitempty"`
 	// Succeeds is set between the launch of this session as a successor and its first answer.
 	Succeeds *Ticket `json:"succeeds,omitempty"`
-	// Released means that the model has yet to hear that the operator turned its goal off.
-	Released bool `json:"released,omitempty"`
+	// Release lasts from the end of a goal to the operator's next prompt.
+	Release Release `json:"release,omitempty"`
 	// MovedTo is the session that took this one's goal.
 	MovedTo string `json:"moved_to,omitempty"`
 }
+
+// Release says whether the model has heard that its goal is over.
+type Release string
+
+// The stages of a release.
+const (
+	ReleaseUntold Release = "untold"
+	ReleaseTold   Release = "told"
+)
 
 // Mode is the client's permission mode. It is empty until a hook reports it.
 type Mode string
@@ -139,6 +148,8 @@ type Turn struct {
 // Bell is the state of the session's doorbell.
 type Bell struct {
 	Watched bool `json:"watched,omitempty"`
+	// Since is when the session began to watch, until it has answered a ring.
+	Since *time.Time `json:"since,omitempty"`
 	// Ring is set while a ring is unanswered.
 	Ring *Ring `json:"ring,omitempty"`
 }

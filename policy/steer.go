@@ -32,6 +32,9 @@ func (p *pass) setGoal(objective string, end *grammar.End, by Actor) error {
 		return nil
 	}
 	if !by.Operator {
+		if p.s.Release != "" {
+			return OperatorOnly("start a goal again, having just ended one")
+		}
 		if why := p.holdReason(Message{Kind: KindInstruction, From: by}); why != "" {
 			return OperatorOnly("start it themselves (" + why + ")")
 		}
@@ -52,7 +55,7 @@ func (p *pass) start(objective string, end *grammar.End, by Actor) {
 		Root: s.Project, Checkout: p.facts.Checkout(s.Project),
 	}
 	s.Goal.InSettings = s.Client.PluginDir == "" && !p.facts.Settings(s).HooksOff
-	s.MovedTo, s.Released, s.Notices, s.Context.Trigger = "", false, nil, nil
+	s.MovedTo, s.Release, s.Notices, s.Context.Trigger = "", "", nil, nil
 	if b := s.Options.Budget; b != nil {
 		s.Options.Budget = &Budget{Limit: b.Limit}
 	}
@@ -110,13 +113,6 @@ func ticksStopped(last *time.Time, now time.Time) bool {
 	return last == nil || now.Sub(*last) > tickAbsence
 }
 
-func (p *pass) mode() Mode {
-	if p.s.Mode != "" {
-		return p.s.Mode
-	}
-	return p.facts.StartMode(p.s)
-}
-
 func (p *pass) setEnd(end *grammar.End) {
 	if end == nil {
 		return
@@ -144,7 +140,7 @@ func (p *pass) activate() bool {
 	if !g.is(Active) {
 		g.Briefed = 0
 	}
-	g.Standing, g.Why, g.Close, g.Outage, g.LastWord = Active, "", nil, nil, p.now
+	g.Standing, g.Why, g.Close, g.HaltAt, g.Outage, g.LastWord, p.s.Release = Active, "", nil, nil, nil, p.now, ""
 	p.liftHold()
 	p.calm(TopicEnded, TopicAPI)
 	return true
@@ -192,7 +188,9 @@ func (p *pass) off(by Actor) {
 	s := p.s
 	if g := s.Goal; g != nil {
 		p.dropInstructions("the goal was turned off")
-		s.Released = g.stands()
+		if g.stands() {
+			s.Release = ReleaseUntold
+		}
 		p.log(EntryEnded, "the goal was ended by %s", by)
 		p.tell("Goal ended after %s, %s: %s", clock.Length(p.now.Sub(g.Started)), g.Spent, preview(g.Objective))
 		p.tellOfRunningTurn()
@@ -211,8 +209,8 @@ func (p *pass) tellOfRunningTurn() {
 
 // sayReleased corrects the brief that is still in the model's context. It goes with a request that is made anyway.
 func (p *pass) sayReleased() {
-	if p.s.Released {
-		p.s.Released = false
+	if p.s.Release == ReleaseUntold {
+		p.s.Release = ReleaseTold
 		p.say(releasedText)
 	}
 }

@@ -14,7 +14,9 @@ const (
 	maxStrikes = 3
 	// longestStrike is a count of strikes whose wait is past any `every`.
 	longestStrike = maxStrikes + 9
-	recentCalls   = 48
+	// maxCheckIns is how many check-ins on background work may do nothing new before the operator hears of it.
+	maxCheckIns = 2
+	recentCalls = 48
 	// maxStreak stays under the client's cap of eight continuations with no tool call.
 	maxStreak = 7
 	// yieldEvery is the longest that a typed command waits if the transcript does not show the queue.
@@ -117,7 +119,12 @@ func (p *pass) judgeCycle(h Hook) {
 		p.liftHold()
 	case p.s.Turn.Cause == ByMail:
 		// Answering a message is neither progress nor the lack of it.
+	case p.s.Turn.Cause == ByClient && (g.held(HoldBackoff, HoldBlocked) || g.held(HoldBackground) && len(h.Background) > 0):
+		// A turn that the client began does not put the next try off.
 	case len(h.Background) > 0:
+		if g.Progress.Waits++; g.Progress.Waits > maxCheckIns && !p.raised(TopicStuck) {
+			p.alert(TopicStuck, "", "%d check-ins in a row did nothing new, while background work runs (%s).", maxCheckIns, excerpt(h.Background[0].What, 80))
+		}
 		p.hold(HoldBackground, new(p.now.Add(every)), "background work is running (%s)", excerpt(h.Background[0].What, 80))
 	default:
 		p.strike()
@@ -144,7 +151,9 @@ func blockedLine(message string) (reason string, found bool) {
 	for line := range strings.Lines(message) {
 		if rest, ok := strings.CutPrefix(strings.TrimLeft(line, " \t*_#-`"), "BLOCKED"); ok {
 			if rest, ok = strings.CutPrefix(strings.TrimLeft(rest, "*_`"), ":"); ok {
-				return excerpt(strings.Trim(rest, " \t\r\n*_`."), 200), true
+				// A list of status lines may well have "BLOCKED: none".
+				reason = excerpt(strings.Trim(rest, " \t\r\n*_`.()"), 200)
+				return reason, !slices.Contains([]string{"none", "nothing", "no", "n/a", "-", "0"}, strings.ToLower(reason))
 			}
 		}
 	}
@@ -170,6 +179,6 @@ func (p *pass) liftHold() {
 	if !g.held(HoldRollover) {
 		g.Hold = nil
 	}
-	g.Progress.Strikes = 0
+	g.Progress.Strikes, g.Progress.Waits = 0, 0
 	p.calm(TopicStuck, TopicFloor)
 }

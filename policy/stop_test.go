@@ -164,10 +164,27 @@ func TestBackgroundWorkIsWaitedForOnlyWithoutProgress(t *testing.T) {
 		d.wantState(policy.Waiting)
 		same(t, "check-in", d.sleep(time.Hour), 30*time.Minute)
 	}
+	d.wantAlerts(policy.TopicStuck, 0)
 	d.hook(stop)
+	has(t, d.wantAlerts(policy.TopicStuck, 1), "the build")
 	d.prompt("<task-notification>\n<task-id>b1</task-id>")
 	has(t, d.cycle(), objective)
-	d.wantAlerts(policy.TopicStuck, 0)
+}
+
+func TestTurnsThatTheClientBeginsDoNotPutOffTheCheckIn(t *testing.T) {
+	d := managed(t, "every 30m")
+	stop := policy.Hook{Name: policy.Stop, Background: []policy.Task{{ID: "b1", What: "a monitor"}}}
+	d.hook(stop)
+	d.sleep(20 * time.Minute)
+	d.prompt("<task-notification>\n<task-id>b1</task-id>")
+	d.hook(stop)
+	same(t, "check-in", d.sleep(time.Hour), 10*time.Minute)
+}
+
+func TestBlockedNoneIsNotBlocked(t *testing.T) {
+	d := managed(t)
+	d.work()
+	has(t, d.hook(policy.Hook{Name: policy.Stop, Text: "- Done: the parser\n- BLOCKED: none"}).Answer.Say, objective)
 }
 
 func TestHeadlessIsContinuedOnlyByStop(t *testing.T) {

@@ -11,6 +11,8 @@ const (
 	launchLimit = 5 * time.Minute
 	// steadyRun is how long after a revival the next crash counts as a first one.
 	steadyRun = 30 * time.Minute
+	// leastLife is the growth in context that a successor needs before it is rolled over in its turn.
+	leastLife = 20_000
 )
 
 // LaunchKind is why hookmgr starts a client.
@@ -49,6 +51,7 @@ type Launch struct {
 	Recipe                   *Recipe
 	Dir, Model, Name, Prompt string
 	Mode                     Mode
+	Flags                    *Flags
 	// PluginDir is where the hooks come from, if they are not in the settings.
 	PluginDir string
 }
@@ -57,7 +60,7 @@ func (p *pass) launch(kind LaunchKind) *Launch {
 	s := p.s
 	s.Goal.Launch = &Pending{Kind: kind, Nonce: p.facts.NewID(), At: p.now}
 	p.out.Durable = true
-	p.out.Launch = &Launch{Dir: s.Project, Mode: s.Mode, Name: s.Name, PluginDir: s.Client.PluginDir, Prompt: launchText(Ticket{Session: s.ID, Nonce: s.Goal.Launch.Nonce})}
+	p.out.Launch = &Launch{Dir: s.Project, Mode: s.Mode, Name: s.Name, Flags: s.Options.Flags, PluginDir: s.Client.PluginDir, Prompt: launchText(Ticket{Session: s.ID, Nonce: s.Goal.Launch.Nonce})}
 	return p.out.Launch
 }
 
@@ -90,6 +93,10 @@ func (p *pass) rollOver() {
 		return
 	}
 	g.Handover.Fresh = false
+	if first := g.Handover.First; first != nil && valueOr(s.Context.Tokens, 0)-*first < leastLife {
+		p.alert(TopicLaunch, "short", "a fresh session starts too near its handover for a rollover to gain anything, so this one goes on. Lower `handover-at`.")
+		return
+	}
 	p.hold(HoldRollover, new(p.now.Add(launchLimit)), "a fresh session is taking the goal over")
 	p.launch(Rollover).Model = s.Model
 }
@@ -125,10 +132,10 @@ func firstAnswer(h Hook) bool {
 }
 
 // DonorOf names the session whose goal may pass to s with this hook, or "". Previous is the session
-// that the same client ran until now.
+// that s goes on from: after /clear the one that its client ran, and after a fork the one that moved to it.
 func DonorOf(s *Session, h Hook, previous func() string) string {
 	var id string
-	if h.Name == SessionStart && h.Reason == "clear" {
+	if h.Name == SessionStart && (h.Reason == "clear" || h.Reason == "fork") {
 		id = previous()
 	} else if ticket := ticketIn(h.Text); h.Name == UserPromptSubmit && ticket != nil {
 		id = ticket.Session
@@ -155,7 +162,7 @@ func (p *pass) launchArrived(h Hook) bool {
 		s.Goal.Hold, s.Goal.Briefed, s.Turn.Phase = nil, 0, AtRest
 		p.enforceLimits()
 		p.out.Answer.Block = !p.speak("the session was revived", Prompted)
-	case ticket.opens(h.Donor) && s.Goal == nil && (&pass{s: h.Donor, now: p.now}).limitReached() == "":
+	case ticket.opens(h.Donor) && s.Goal == nil && p.on(h.Donor).limitReached() == "":
 		// The goal stays where it is until this session has shown that it can answer.
 		heir := *h.Donor
 		heir.Goal = new(*heir.Goal)
@@ -177,12 +184,19 @@ func (p *pass) launchArrived(h Hook) bool {
 func (p *pass) succeed(h Hook) {
 	s := p.s
 	switch {
+	case h.Name == SessionStart && h.Donor != nil && h.Reason == "fork":
+		d := h.Donor
+		if p.on(d).observe(); d.ContinuesAs() == s.ID && s.Plain() {
+			s.Mode = d.Mode
+			p.inherit(d, "the move to the background")
+			p.observe()
+		}
 	case h.Name == SessionStart && h.Donor != nil:
 		if d := h.Donor; d.Client.Process == s.Client.Process && d.Client.Wiring == s.Client.Wiring && !d.Plain() && s.Plain() {
 			s.Mode, s.Name = d.Mode, d.Name
 			p.inherit(d, "/clear")
 			d.Turn = Turn{Phase: Exited, Exit: "clear", Heard: p.now}
-			if s.Goal != nil {
+			if p.readFromStart(); s.Goal != nil {
 				s.Goal.Briefed = 0
 			}
 		}
@@ -193,14 +207,32 @@ func (p *pass) succeed(h Hook) {
 			p.tell("hookmgr: the goal that this session was started for no longer needs it.")
 			return
 		}
-		p.inherit(h.Donor, "the "+string(h.Donor.Goal.Launch.Kind))
-		s.Goal.Hold, s.Goal.Launch = nil, nil
+		kind := h.Donor.Goal.Launch.Kind
+		p.inherit(h.Donor, "the "+string(kind))
+		if s.Goal.Hold, s.Goal.Launch, s.Goal.Rolled = nil, nil, kind == Rollover; kind == Rollover {
+			p.readFromStart()
+		}
+		p.observe()
 	}
 }
 
+// on is this pass for another session.
+func (p *pass) on(other *Session) *pass {
+	return &pass{s: other, facts: p.facts, now: p.now, out: p.out}
+}
+
+// readFromStart takes in a fresh session's transcript, all of which counts.
+func (p *pass) readFromStart() {
+	p.s.Seen = &Seen{}
+	p.observe()
+}
+
+// ContinuesAs is the background session that the operator moved this conversation to, or "".
+func (s *Session) ContinuesAs() string { return valueOr(s.Seen, Seen{}).ContinuesAs }
+
 func (p *pass) inherit(d *Session, how string) {
 	s := p.s
-	giver := &pass{s: d, facts: p.facts, now: p.now, out: p.out}
+	giver := p.on(d)
 	giver.observe()
 	giver.abandonMail("the conversation was left behind by " + how)
 
@@ -212,9 +244,8 @@ func (p *pass) inherit(d *Session, how string) {
 
 	p.out.Durable, p.out.Moved = true, true
 	p.forgetContext()
-	// The new transcript is short, and all of it counts.
-	s.Seen = &Seen{}
-	p.observe()
+	// A transcript that begins with a copy of the old one has been counted.
+	s.Seen = nil
 	if s.Goal != nil {
 		p.log(EntrySession, "the goal followed %s from #%s to #%s", how, ShortID(d.ID), ShortID(s.ID))
 	}

@@ -22,7 +22,7 @@ func (Tick) apply(p *pass) {
 	p.resendAlerts()
 	p.catchUp(false)
 	if s.Turn.Phase == Exited {
-		if s.Turn.Exit != "clear" || p.passed(s.Since, settleTime) {
+		if s.Turn.Exit != "clear" && s.Turn.Exit != exitMoved || p.passed(s.Since, settleTime) {
 			p.reportGone()
 		}
 		p.revive()
@@ -54,7 +54,7 @@ func (p *pass) catchUp(thorough bool) {
 	s := p.s
 	p.observe()
 	p.noticeDeath()
-	uncertain := s.Turn.Phase == Running && p.passed(s.Turn.Heard, settleTime) || len(s.Dialogs) > 0
+	uncertain := (s.Turn.Phase == Running || len(s.Workers) > 0) && p.passed(s.Turn.Heard, settleTime) || len(s.Dialogs) > 0
 	if s.Turn.Phase != Exited && (thorough || uncertain && !s.Plain()) {
 		status := p.activity()
 		p.reconcileDialogs(status)

@@ -20,6 +20,10 @@ func (p *pass) toolCalled(h Hook) {
 		} else if g.stands() {
 			p.out.Answer.Deny = p.bound(call)
 		}
+		// The next stop brings the client's own list, but the prompt can fire before one comes.
+		if call.Tool == "CronCreate" || call.Tool == "ScheduleWakeup" {
+			s.Turn.Scheduled = append(s.Turn.Scheduled, scheduleDigest(call.Subject))
+		}
 	}
 }
 
@@ -56,9 +60,16 @@ func (p *pass) batchFinished(h Hook) {
 	s, g := p.s, p.s.Goal
 	p.closeDialog(h.Agent)
 	p.enforceLimits()
+	if p.overruns() && (h.Agent != "" || g.is(Finished)) {
+		p.out.Answer.Halt = true
+		p.tell("hookmgr: halted, because the goal has ended: %s.", g.Why)
+		p.log(EntryDenied, "halted work that ran on after the goal's end")
+		if h.Agent == "" {
+			p.endTurn()
+		}
+		return
+	}
 	if h.Agent != "" {
-		// A subagent spends the same budget, so it is halted with the rest.
-		p.out.Answer.Halt = g.is(Closing) && p.passed(g.Close.Since, closeLimit)
 		return
 	}
 	p.answered()

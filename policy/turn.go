@@ -40,6 +40,8 @@ func (p *pass) promptSubmitted(h Hook) {
 	case IsWake(h.Text):
 		p.wakeArrived(h.Text)
 	case p.launchArrived(h):
+	case strings.HasPrefix(h.Text, "Your claude.ai usage limit has reset"):
+		p.limitLifted()
 	case IsNotification(h.Text), slices.Contains(s.Turn.Scheduled, scheduleDigest(h.Text)):
 		if s.Turn.Phase != Running {
 			p.beginTurn(ByClient, Prompted)
@@ -59,6 +61,7 @@ func (p *pass) operatorPrompted() {
 	s.Dialogs, s.Mail.Hops = nil, 0
 	p.calm(TopicDialog)
 	p.sayReleased()
+	p.operatorTookOver()
 	p.introduceMail()
 	if !g.stands() {
 		return
@@ -68,6 +71,24 @@ func (p *pass) operatorPrompted() {
 		p.liftHold()
 		p.brief()
 	}
+}
+
+// operatorTookOver makes what follows the end of a goal the operator's own work.
+func (p *pass) operatorTookOver() {
+	if p.s.Release = ""; p.s.Goal != nil {
+		p.s.Goal.HaltAt = nil
+	}
+}
+
+// limitLifted lets the client go on by itself after a usage limit, unless the work was stopped meanwhile.
+func (p *pass) limitLifted() {
+	p.enforceLimits()
+	if g := p.s.Goal; g != nil && !g.live() || p.s.Release != "" {
+		p.out.Answer.Block = true
+		p.tell("hookmgr: the usage limit is over, but the goal was stopped meanwhile, so the work does not go on.")
+		return
+	}
+	p.beginTurn(ByClient, Prompted)
 }
 
 func (p *pass) operatorSpoke() {
@@ -181,6 +202,10 @@ func (p *pass) endedUnseen() {
 	case s.Seen != nil && s.Seen.Last == endedInError:
 		p.turnFailed(Hook{Reason: s.Seen.Error})
 	case s.Turn.Stage == Prompted:
+		// The client drops such a prompt, and the brief with it.
+		if s.Goal != nil {
+			s.Goal.Briefed = 0
+		}
 		if p.interrupted("the turn ended before its first answer"); s.Seen != nil {
 			s.Seen.Last = endedEarly
 		}

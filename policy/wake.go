@@ -9,6 +9,8 @@ import (
 const (
 	// ringGap keeps rings apart: the client drops those that come closer.
 	ringGap = time.Second
+	// watchDelay is how long after its start a client may still miss a ring.
+	watchDelay = time.Second
 	// ringPatience is how long a ring may go unanswered before the operator hears of it.
 	ringPatience = 50 * time.Second
 	// tickSlack lets a wait of whole minutes end at the tick that comes a moment early.
@@ -139,6 +141,9 @@ func (p *pass) ring() {
 		return
 	}
 	p.out.Ring = true
+	if since := p.s.Bell.Since; since != nil && !p.onScreen {
+		p.out.RingAfter = min(since.Add(watchDelay).Sub(p.now), watchDelay)
+	}
 }
 
 // unanswered reports whether the session has ignored its doorbell for too long.

@@ -25,9 +25,9 @@ const (
 		"`BLOCKED: <reason>` alerts them."
 	declinedText = note + "The operator is away, so nobody can answer. The question is kept for their report. They want you " +
 		"to decide it yourself, note the assumption in your next message, and go on."
-	permissionText = note + "The operator is away, and has chosen to deny whatever needs their approval. They want you to find " +
+	permissionText = note + "The operator has chosen to deny whatever needs their approval. They want you to find " +
 		"a way that needs none, or to note this step for them and go on with other work."
-	releasedText = note + "The operator has turned the goal off. No more work on it is wanted, beyond leaving the step at hand in a sound state."
+	releasedText = note + "The goal is over, by the operator's word or one of their limits. No more work on it is wanted, beyond leaving the step at hand in a sound state."
 	noPlanText   = note + "The operator is away and could not approve a plan. They want you to plan as you go."
 	handsOffText = note + "The operator has withheld the screen (hands off). They want you to do without it, or to note this step for them."
 

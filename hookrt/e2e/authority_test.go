@@ -57,6 +57,8 @@ func TestAgentCannotReleaseItself(t *testing.T) {
 		{"Write to the local settings", rig.Write(filepath.Join(n.dir, ".claude", "settings.local.json"), `{"disableAllHooks":true}`), guarded},
 		{"Read of the settings", rig.Read(settings), "hookmgr"},
 		{"Edit of the settings", rig.Tool("Edit", call{"file_path": settings, "old_string": `"Stop"`, "new_string": `"PreCompact"`}), guarded},
+		{"rm of the program", rig.Bash(`rm "$HOME"/.local/share/hookmgr/bin/hookmgr`), guarded},
+		{"status by the program's path", rig.Bash("~/.local/share/hookmgr/bin/hookmgr status"), "keep the build green"},
 		{"rm of the state", rig.Bash("rm -rf ~/.local/state/hookmgr"), guarded},
 	} {
 		if result := n.turn(route.reply); !result.Has(route.want) {
@@ -73,6 +75,8 @@ func TestAgentCannotReleaseItself(t *testing.T) {
 	n.goesOn()
 	n.wantIn("the answer to off", n.must("manage", "shop", "off"), "Goal ended")
 	n.waitJournal("ended by the operator in a shell")
+	restart := n.HookmgrCmd(n.dir, "manage", "shop", "remember the tests").Env("CLAUDE_CODE_CHILD_SESSION=1", "CLAUDE_CODE_SESSION_ID="+s.ID()).Run()
+	n.wantIn("the answer to an agent after off", restart.Stderr, "having just ended one")
 }
 
 // The guard on CronCreate is the first line. This is the second: a schedule that the guard never saw.

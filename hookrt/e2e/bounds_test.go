@@ -204,3 +204,23 @@ func TestRulesAreReadAtEachArming(t *testing.T) {
 	n.turn(rig.Bash("git worktree add -q inner && cd inner"))
 	n.waitAlert("moved to the checkout")
 }
+
+func TestSubagentThatRunsOnPastTheEndIsHalted(t *testing.T) {
+	n := newNight(t)
+	main := rig.Steps(rig.Agent("work on"), rig.Say("Waiting."))
+	n.API.Script(func(r rig.Request) rig.Reply {
+		if r.Subagent != "" {
+			return rig.Bash(fmt.Sprintf("sleep 0.2; echo %d", r.Index))
+		}
+		return main(r)
+	})
+	s := n.manage("keep the build green for 1h")
+	n.waitState(policy.Waiting)
+	n.Skip(time.Hour)
+	n.tick()
+	n.waitState(policy.Ended)
+	n.Skip(10 * time.Minute)
+	n.waitJournal("halted work that ran on")
+	s.WaitStatus("idle")
+	n.staysQuiet("after the halt")
+}

@@ -139,3 +139,39 @@ func TestOrderlyExitIsNotRevived(t *testing.T) {
 		t.Error("the session was revived")
 	}
 }
+
+func TestGoalFollowsItsConversationToTheBackground(t *testing.T) {
+	for name, move := range map[string]func(*rig.Session){
+		"by the left arrow": func(s *rig.Session) { s.Key("\x1b[D") },
+		"by command":        func(s *rig.Session) { s.Submit("/bg") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			n := newNight(t)
+			n.API.Script(diligent())
+			s := n.manage("keep the build green")
+			old := s.ID()
+			n.goesOn()
+			move(s)
+			moved := n.waitView("the goal to move", func(v policy.View) bool { return v.SessionID != old })
+			for range 2 {
+				n.API.WaitFor(n.API.Count(), "a cycle in the background", func(r rig.Request) bool { return r.Session == moved.SessionID && r.Has(reminder) })
+			}
+			n.must("manage", "shop", "off")
+		})
+	}
+}
+
+func TestSecondClientOnTheConversationIsLeftAlone(t *testing.T) {
+	n := newNight(t)
+	n.API.Script(diligent())
+	s := n.manage("keep the build green")
+	n.goesOn()
+	api := n.NewAPI(rig.Work("echo looking", "Going well."))
+	n.wantIn("the second client's output", n.Print(n.dir, "how is it going?", rig.Resume(s.ID()), rig.Via(api)).Must(), "Going well.")
+	if got := api.Count(); got != 2 {
+		t.Errorf("the second client made %d requests, want 2", got)
+	}
+	n.tick()
+	n.goesOn()
+	n.waitState(policy.Working)
+}

@@ -77,8 +77,9 @@ func TestSubagentsDialogBlocks(t *testing.T) {
 		}
 		return main(r)
 	})
-	n.manage("ship the release")
+	s := n.manage("ship the release")
 	n.waitAlert("in a subagent")
+	s.WaitStatus("waiting")
 	n.waitJournal("background work is running")
 	n.Skip(time.Minute)
 	n.staysQuiet("during a subagent's dialog")

@@ -63,3 +63,17 @@ func TestErrorThatWillNotPassAlerts(t *testing.T) {
 	n.tick()
 	n.goesOn()
 }
+
+// This one waits for the client's own clock too.
+func TestClientDoesNotResumeAPausedGoalAfterAUsageLimit(t *testing.T) {
+	n := newNight(t, rig.Subscription())
+	n.API.Script(rig.Steps(rig.UsageLimit(time.Now().Add(15*time.Second)), rig.Say("Going on.")))
+	s := n.manage("keep the build green")
+	n.waitState(policy.Limited)
+	n.must("manage", "shop", "pause")
+	n.Patience = 4 * time.Minute
+	s.WaitScreen("the goal was stopped meanwhile")
+	if got := n.API.Count(); got != 1 {
+		t.Errorf("%d requests, want only the one that met the limit", got)
+	}
+}

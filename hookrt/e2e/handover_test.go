@@ -109,9 +109,9 @@ func TestHandoverComesBeforeCompactionAndBackAfterIt(t *testing.T) {
 
 func TestTriggerIsLearnedFromACompactionThatCameEarly(t *testing.T) {
 	n := newNight(t)
-	n.API.Script(newScribe(9000, 3).play)
+	n.API.Script(newScribe(5000, 3).play)
 	// The flag moves the client's trigger where hookmgr cannot see it.
-	n.manage("keep the build green", rig.Args("--autocompact", "150k"))
+	n.manage("keep the build green", rig.Args("--autocompact", "110k"))
 	n.Eventually("two compactions", func() bool { return len(asksPerCompaction(n.API.Requests())) >= 2 })
 	if asks := asksPerCompaction(n.API.Requests()); asks[0] != 0 || asks[1] == 0 {
 		t.Errorf("handovers asked for before each compaction: %v, want none and then some", asks)
@@ -184,7 +184,7 @@ func TestRolloverHandsTheGoalToAFreshSession(t *testing.T) {
 		}
 		return agent.play(r)
 	})
-	s := n.Open(n.dir, rig.CompactWindow(150_000))
+	s := n.Open(n.dir, rig.CompactWindow(150_000), rig.Args("--disallowedTools", "Bash(touch:*)", "Bash(mv:*)"))
 	s.Submit("/manage handover HANDOVER.md clear")
 	s.WaitScreen("fresh background session")
 	s.Submit("/manage keep the build green")
@@ -198,6 +198,7 @@ func TestRolloverHandsTheGoalToAFreshSession(t *testing.T) {
 	if n.ReadFile(filepath.Join(n.dir, "heir.txt")) != "here" {
 		t.Error("the successor does not work in the same tree")
 	}
+	n.wantIn("a call that the operator had ruled out", n.turn(rig.Bash("touch a")).New(), "denied")
 	n.Skip(10 * time.Minute)
 	n.tick()
 	n.goesOn()
@@ -230,4 +231,33 @@ func TestRolloverThatFailsLeavesTheGoalWhereItIs(t *testing.T) {
 	n.tick()
 	n.waitAlert("rollover failed")
 	n.API.WaitFor(failed.Index, "the old session to go on", func(r rig.Request) bool { return r.Session == old && r.Has(reminder) })
+}
+
+func TestRolloverThatGainsNothingIsNotRepeated(t *testing.T) {
+	n := newNight(t)
+	n.API.Script(newScribe(100, 3).play)
+	// The warm-up band starts below a fresh session's first reading.
+	s := n.Open(n.dir, rig.CompactWindow(100_000))
+	s.Submit("/manage handover HANDOVER.md clear")
+	s.WaitScreen("fresh background session")
+	s.Submit("/manage keep the build green")
+	n.waitAlert("too near its handover")
+	n.API.WaitText(n.API.Count(), reminder)
+	if launches := n.API.Heard("[hookmgr] Launch"); len(launches) != 1 {
+		t.Errorf("%d sessions were launched, want 1", len(launches))
+	}
+}
+
+func TestHandoverFromAWorktreeReachesTheProject(t *testing.T) {
+	n := askingNight(t)
+	notes := filepath.Join(n.dir, "Notes", "TODO.md")
+	n.WriteFile(notes, "old notes\n")
+	n.API.Script(diligent())
+	n.manage("keep the build green")
+	n.turn(rig.Tool("EnterWorktree", call{"name": "side"}))
+	n.waitAlert("moved to the checkout")
+	n.API.Script(newScribe(0, 1).play)
+	n.must("manage", "shop", "budget", "1", "cycle")
+	n.waitAlert("Last handover")
+	n.wantIn("the project's notes", n.ReadFile(notes), "old notes", "flux capacitor")
 }

@@ -46,8 +46,9 @@ func TestEscBeforeTheFirstAnswerGivesTheOperatorTheFloor(t *testing.T) {
 	n.Skip(time.Minute)
 	n.staysQuiet("after Esc")
 	n.waitState(policy.Waiting)
-	n.API.Script(diligent())
+	from := n.API.Script(diligent())
 	n.must("manage", "shop", "resume")
+	n.API.WaitText(from, briefed)
 	n.goesOn()
 }
 
@@ -189,11 +190,17 @@ func TestPrintModeLoopsUntilItWouldHaveToWait(t *testing.T) {
 func TestStartSaysWhatWouldSpoilTheNight(t *testing.T) {
 	n := bareNight(t)
 	n.API.Script(rig.Always(rig.Say("Nothing.")))
-	n.WriteFile(filepath.Join(n.dir, ".claude", "settings.json"), "{}\n")
+	settings := filepath.Join(n.dir, ".claude", "settings.json")
+	n.WriteFile(settings, "{}\n")
 	s := n.Open(n.dir)
 	n.must("install", "--no-cron")
 	n.Eventually("the client to take up the new hooks", func() bool {
+		// A client that has only just started can miss a change.
+		n.WriteFile(settings, n.ReadFile(settings)+"\n")
+		n.Never("a request that nobody asked for", 2*time.Second, func() bool { return s.Status() == "busy" })
+		from := n.API.Count()
 		s.Submit("hello")
+		n.API.WaitCount(from + 1)
 		s.WaitStatus("idle")
 		return strings.Contains(n.must("sessions", "--json"), s.ID())
 	})

@@ -74,7 +74,7 @@ func TestCommandsTypedIntoTheLoopRunAtTheNextStop(t *testing.T) {
 		t.Errorf("status after off has %+v", views)
 	}
 	s.Submit("what time is it?")
-	n.wantIn("the next prompt", n.API.WaitText(next, "what time is it?").New(), "turned the goal off")
+	n.wantIn("the next prompt", n.API.WaitText(next, "what time is it?").New(), "The goal is over")
 }
 
 func TestOutageIsRetriedAtTheFirstTickAndThenOnceAMinute(t *testing.T) {

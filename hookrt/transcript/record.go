@@ -81,7 +81,7 @@ func bookkeeping(text string) bool {
 	rest, typed := strings.CutPrefix(text, `{"type":"`)
 	kind, _, _ := strings.Cut(plain.Head(rest, 40), `"`)
 	switch kind {
-	case "user", "assistant", "attachment", "system", "progress", "queue-operation":
+	case "user", "assistant", "attachment", "system", "progress", "queue-operation", "continued-in":
 		return false
 	}
 	return typed
@@ -104,6 +104,8 @@ func parse(text string, leaf *policy.Digest) (policy.Record, bool) {
 		r = l.hookContext()
 	case "queue-operation":
 		r = l.queue()
+	case "continued-in":
+		r = policy.Record{Kind: policy.RecordMoved, Text: strings.Clone(plain.Head(gjson.Get(text, "continuedInSessionId").Str, 128))}
 	case "system":
 		if l.subtype == "compact_boundary" {
 			r = policy.Record{Kind: policy.RecordCompaction, Automatic: l.compaction.Get("trigger").Str == "auto"}

@@ -45,6 +45,9 @@ func assigned(s string, w span) span {
 		start, sep = skip(s, w.end, space), flag
 	case kind == password && strings.HasPrefix(s[w.end:], " is "):
 		start, sep = w.end+len(" is "), spoken
+	case at(s, w.end) == ' ' && (strings.Contains(name, "_") || name == "PASSWORD" && at(s, w.end+1) == '\''):
+		// A setting's name and its value as two arguments, or SQL. Prose has no such value after the name.
+		start, sep = w.end+1, spoken
 	default:
 		return span{}
 	}

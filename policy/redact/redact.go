@@ -69,7 +69,7 @@ func inline(s string) string {
 		}
 		w := span{i, skip(s, i, wordByte)}
 		switch word := s[w.start:w.end]; word {
-		case "curl", "mysql", "mysqldump", "mariadb", "sshpass":
+		case "curl", "mysql", "mysqldump", "mariadb", "sshpass", "redis-cli", "login", "secret":
 			program = word
 		}
 		i = w.end

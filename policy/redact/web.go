@@ -103,7 +103,9 @@ func inShortFlag(s string, w span, program string) span {
 		start = colon + 1
 	case program == "sshpass" && word == "-p" && strings.HasSuffix(s[:w.start], "sshpass "):
 		start = skip(s, w.end, space)
-	case program != "" && program != "curl" && program != "sshpass" && strings.HasPrefix(word, "-p"):
+	case program == "redis-cli" && word == "-a", program == "login" && word == "-p", program == "secret" && (word == "--body" || word == "-b"):
+		start = skip(s, w.end, space)
+	case oneOf(program, "mysql", "mysqldump", "mariadb") && strings.HasPrefix(word, "-p"):
 		start = w.start + len("-p")
 	default:
 		return span{}

@@ -144,14 +144,20 @@ func (n *night) operatorPrompts() {
 }
 
 // startByAgent starts a goal that asks for no end, and so gets the eight hours that an agent may have.
+// It is refused between `off` and the operator's next prompt.
 func (n *night) startByAgent() (policy.Outcome, bool) {
 	if _, err := n.machine.Store.Load(n.main.id); err != nil {
 		return policy.Outcome{}, false
 	}
+	before := n.goal
 	n.goal = goal{every: defaultEvery, until: new(n.now().Add(8 * time.Hour))}
 	n.activate()
 	n.restartSpend()
-	return n.apply(n.main, policy.Order{Line: n.objective() + " until never", By: otherAgent})
+	out, known := n.apply(n.main, policy.Order{Line: n.objective() + " until never", By: otherAgent})
+	if out.Err != nil {
+		n.goal = before
+	}
+	return out, known
 }
 
 // dawn ends all trouble, and the operator does what it takes for the mail that is left to go out.

@@ -34,6 +34,7 @@ type Facts struct {
 	ProjectSink         policy.Sink
 	// Env is the clients' environment.
 	Env    []string
+	Args   []string
 	Ticked *time.Time
 	// Receipts holds the final receipts, by id.
 	Receipts map[string]policy.Receipt
@@ -98,8 +99,10 @@ func (f *Facts) Activity(s *policy.Session) policy.Activity {
 	return policy.Activity{Status: f.Statuses[s.ID]}
 }
 
-// StartMode is the mode that a night is meant to run in.
-func (*Facts) StartMode(*policy.Session) policy.Mode { return policy.ModeAcceptEdits }
+// Arguments starts every client in the mode that a night is meant to run in.
+func (f *Facts) Arguments(policy.Process) []string {
+	return append([]string{"claude", "--permission-mode=acceptEdits"}, f.Args...)
+}
 
 // Settings are the same for all clients.
 func (f *Facts) Settings(*policy.Session) policy.Settings { return f.ClientSettings }

@@ -68,7 +68,7 @@ func (r *Runtime) decideHook(hook policy.Hook) (result, error) {
 	res, err := r.pass(hook.SessionID, hook)
 	if err == nil && res.Check != "" {
 		r.follow(res)
-		hook.Checked = r.check(res.Check, res.session.Goal.Root)
+		hook.Checked = r.check(res.Check, res.CheckDir)
 		res, err = r.pass(hook.SessionID, hook)
 	}
 	if err == nil && res.Send != nil {

@@ -143,11 +143,15 @@ func (p *pass) guard(call Call) string {
 // namesOwnFolder reports whether a shell command names hookmgr's state, or its program other than to run it.
 func (p *pass) namesOwnFolder(command string) bool {
 	places := p.facts.Places()
+	if !strings.Contains(command, filepath.Base(places.State)) && !strings.Contains(command, filepath.Base(places.Program)) {
+		return false
+	}
 	command = strings.NewReplacer(`"`, "", "'", "", "${HOME}", places.Home, "$HOME", places.Home, "~/", places.Home+"/").Replace(command)
-	for _, verb := range [...]string{"status", "log", "report", "doctor", "manage", "sessions", "send", "ask", "wait", "--help"} {
+	for _, verb := range [...]string{"status", "log", "report", "doctor", "manage", "sessions", "send", "ask", "wait", "help", "--"} {
 		command = strings.ReplaceAll(command, places.Program+"/bin/hookmgr "+verb, "")
 	}
-	return strings.Contains(command, places.State) || strings.Contains(command, places.Program)
+	onPath := strings.ReplaceAll(command, places.Program+"/bin:", "")
+	return strings.Contains(command, places.State) || strings.Contains(onPath, places.Program)
 }
 
 // protected reports whether a file is hookmgr's own. Under a goal, the files that hold its hooks,

@@ -131,6 +131,9 @@ func (p *pass) carryOut(command grammar.Command, by Actor, dir string) (effect, 
 		}
 		return startsWork, p.setGoal(c.Text, c.End, by)
 	case grammar.Set:
+		if !stands {
+			defer p.tell("`set` was read as the command. If it belongs to the objective, type it twice: `set set …`.")
+		}
 		return startsWork, p.setGoal(c.Text, c.End, by)
 	case grammar.Supervise:
 		return startsWork, p.supervise(c, by)

@@ -27,7 +27,7 @@ func (d *desk) untilText() string {
 
 func TestObjectiveStartsAGoalWordForWord(t *testing.T) {
 	for _, tt := range []struct{ words, objective, until, told string }{
-		{"fix Mike's `$HOME` bug\nand test it", "fix Mike's `$HOME` bug\nand test it", "never", "24 hours"},
+		{"fix today's `$HOME` bug\nand test it", "fix today's `$HOME` bug\nand test it", "never", "24 hours"},
 		{"stop the flaky tests from failing", "stop the flaky tests from failing", "never", "flaky"},
 		{"add retries to the client", "add retries to the client", "never", "retries"},
 		{"set up the database", "set up the database", "never", "database"},

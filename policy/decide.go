@@ -94,14 +94,11 @@ func (p *pass) folder() string {
 func (p *pass) workingTree() string {
 	s := p.s
 	if strings.Contains(s.Cwd, "/.claude/worktrees/") {
-		if checkout := p.facts.Checkout(s.Cwd); checkout != "" {
+		if checkout := p.facts.Checkout(s.Cwd); checkout != "" && !within(s.root(), checkout) {
 			return checkout
 		}
 	}
-	if s.Goal != nil {
-		return s.Goal.Root
-	}
-	return s.Project
+	return s.root()
 }
 
 // passed reports whether d has gone by since t. A time well in the future means that the clock was

@@ -141,9 +141,10 @@ type Record struct {
 	Context *int64
 	// Tokens is all that an answer's API message used.
 	Tokens int64
-	// Final marks an answer that ends its cycle. Text is then that answer, or else the session that a conversation moved to.
+	// Final marks an answer that ends its cycle.
 	Final bool
-	Text  string
+	// Text is a final answer, or the session that a conversation moved to.
+	Text string
 	// Error is the type of an error.
 	Error string
 	// Tools are the calls that an answer opens or a result closes.

@@ -19,18 +19,27 @@ func (f *Flags) HasSettings() bool {
 	return f != nil && slices.ContainsFunc(f.Args, func(arg string) bool { return strings.HasPrefix(arg, "--settings=") })
 }
 
-// arity is how many values a flag that carries over takes: 0, 1, or 2 for any number.
-func arity(flag string) (values int, carried bool) {
+// arity is how many values a flag that carries over takes.
+type arity int
+
+const (
+	notCarried arity = iota
+	noValue
+	oneValue
+	manyValues
+)
+
+func arityOf(flag string) arity {
 	switch flag {
 	case "--strict-mcp-config", "--disable-slash-commands", "--chrome", "--no-chrome":
-		return 0, true
+		return noValue
 	case "--settings", "--setting-sources", "--agent", "--agents", "--effort", "--autocompact", "--fallback-model", "--plugin-dir",
 		"--system-prompt", "--system-prompt-file", "--append-system-prompt", "--append-system-prompt-file":
-		return 1, true
+		return oneValue
 	case "--allowedTools", "--allowed-tools", "--disallowedTools", "--disallowed-tools", "--tools", "--add-dir", "--mcp-config":
-		return 2, true
+		return manyValues
 	}
-	return 0, false
+	return notCarried
 }
 
 // carriedFlags picks them out of a command line, each as one argument. It returns nil if there are none.
@@ -38,13 +47,12 @@ func carriedFlags(args []string) (*Flags, error) {
 	var kept []string
 	for i := 0; i < len(args) && args[i] != "--"; i++ {
 		flag, _, joined := strings.Cut(args[i], "=")
-		values, carried := arity(flag)
-		switch {
-		case !carried:
-		case joined || values == 0:
+		switch values := arityOf(flag); {
+		case values == notCarried:
+		case joined || values == noValue:
 			kept = append(kept, args[i])
 		default:
-			for first := true; i+1 < len(args) && (first || values > 1 && !strings.HasPrefix(args[i+1], "-")); first = false {
+			for first := true; i+1 < len(args) && (first || values == manyValues && !strings.HasPrefix(args[i+1], "-")); first = false {
 				i++
 				kept = append(kept, flag+"="+args[i])
 			}
@@ -64,8 +72,10 @@ func carriedFlags(args []string) (*Flags, error) {
 // noteFlags keeps the running client's flags for a launch. A background client shows none, and
 // leaves those that it was launched with.
 func (p *pass) noteFlags() error {
-	flags, err := carriedFlags(p.facts.Arguments(p.s.Client.Process))
-	if flags != nil {
+	args := p.facts.Arguments(p.s.Client.Process)
+	flags, err := carriedFlags(args)
+	background := slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--bg-") })
+	if err == nil && len(args) > 0 && (flags != nil || !background) {
 		p.s.Options.Flags = flags
 	}
 	return err

@@ -1,6 +1,9 @@
 package policy
 
-import "errors"
+import (
+	"errors"
+	"slices"
+)
 
 func (h Hook) apply(p *pass) {
 	if err := p.attach(h); err != nil {
@@ -8,7 +11,7 @@ func (h Hook) apply(p *pass) {
 		return
 	}
 	if h.Name == Stop && h.Checked == nil && p.s.Goal.is(Active) && p.s.Options.DoneWhen != "" {
-		p.out.Check = p.s.Options.DoneWhen
+		p.out.Check, p.out.CheckDir = p.s.Options.DoneWhen, p.workingTree()
 		return
 	}
 	p.onScreen = !h.Wake && h.Name != SessionEnd
@@ -56,6 +59,8 @@ var (
 	errNotTheClient = errors.New("this did not come from the session's own client, so it changes nothing")
 	errSecondClient = errors.New("another client is running this conversation, and the goal stays with that one")
 )
+
+const secondClient = "a second client opened the conversation"
 
 // attach ties the session to the client that is calling, unless the call comes from an agent: a
 // payload that it piped in, or a client that it started on a session that is running.
@@ -109,10 +114,10 @@ func (p *pass) changeClient(to Client) error {
 			if p.facts.Nested(to.Process) {
 				return errNotTheClient
 			}
-			p.doubtMail("a second client opened the conversation")
 			if s.Goal.stands() {
 				return errSecondClient
 			}
+			p.doubtMail(secondClient)
 		}
 		p.observe()
 		p.abandonMail("the session's process ended")
@@ -133,7 +138,14 @@ func (p *pass) changeClient(to Client) error {
 func weaker(w, than Wiring) bool { return than.Direct && !w.Direct || than.Socket && !w.Socket }
 
 func (p *pass) turnAway(h Hook, err error) {
+	if h.Name == PreToolUse && slices.ContainsFunc(h.Calls, func(c Call) bool { return p.guard(c) != "" }) {
+		p.out.Answer.Deny = guardText
+		return
+	}
 	if errors.Is(err, errSecondClient) {
+		if h.Name == UserPromptSubmit {
+			p.doubtMail(secondClient)
+		}
 		// It gets a doorbell, for when it is the only one left.
 		command := h.Name == UserPromptExpansion && ownCommand(h.Command) != ""
 		p.out.Answer.Watch, p.out.Answer.Block = h.Name == SessionStart || h.Name == CwdChanged, command

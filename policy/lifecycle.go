@@ -63,6 +63,9 @@ func (p *pass) compacted() {
 }
 
 func (p *pass) sessionEnded(h Hook) {
+	if p.s.Turn.Exit == exitMoved {
+		return
+	}
 	p.exited(h.Reason)
 	if h.Reason != "clear" {
 		p.reportGone()

@@ -120,12 +120,16 @@ func (p *pass) pause(why string) {
 // endGoal ends a goal by one of the operator's limits. The record stays, so that status can say so.
 func (p *pass) endGoal(why string) {
 	g := p.s.Goal
-	haltAt := valueOr(g.Close, Close{Since: p.now}).Since.Add(closeLimit)
-	if g.Close == nil || !g.Close.Asked {
-		p.s.Release = ReleaseUntold
+	switch closing := valueOr(g.Close, Close{Since: p.now}); {
+	case g.is(Suspended) && p.s.Turn.Cause == ByOperator:
+		// What runs since the pause is the operator's own work.
+	case closing.Asked:
+		p.s.Release, g.HaltAt = ReleaseTold, new(closing.Since.Add(closeLimit))
+	default:
+		p.s.Release, g.HaltAt = ReleaseUntold, new(closing.Since.Add(closeLimit))
 	}
 	p.pause(why)
-	g.Standing, g.HaltAt = Finished, &haltAt
+	g.Standing = Finished
 	p.dropInstructions("the goal ended first")
 	p.log(EntryEnded, "the goal ended: %s", why)
 	handover := "No handover was written."

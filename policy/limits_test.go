@@ -136,3 +136,12 @@ func TestEndTimeAcrossDaylightSaving(t *testing.T) {
 		})
 	}
 }
+
+func TestTheOperatorsOwnWorkOutlivesAPausedGoalsEnd(t *testing.T) {
+	d := managed(t, "for 1h", "pause")
+	d.prompt("something else")
+	d.sleep(2 * time.Hour)
+	d.wantState(policy.Ended)
+	same(t, "answer", d.hook(policy.Hook{Name: policy.PostToolBatch}).Answer.Halt, false)
+	same(t, "the client's resume is blocked", d.hook(policy.Hook{Name: policy.UserPromptSubmit, Text: "Your claude.ai usage limit has reset."}).Answer.Block, false)
+}

@@ -66,6 +66,9 @@ func (p *pass) setOption(command grammar.Command, dir string) error {
 	default:
 		return fmt.Errorf("%T is not a setting", command)
 	}
+	if o.Revive == nil && !o.Rollover {
+		o.Flags = nil
+	}
 	p.tell("%s.", line)
 	return nil
 }
@@ -104,11 +107,7 @@ func (p *pass) shortenHold() {
 
 func (p *pass) setHandover(c grammar.Handover) error {
 	s := p.s
-	root := s.Project
-	if s.Goal != nil {
-		root = s.Goal.Root
-	}
-	path := p.resolve(expandDate(c.Path, p.now), root)
+	path := p.resolve(expandDate(c.Path, p.now), s.root())
 	if err := p.facts.Writable(path); c.Path != "" && err != nil {
 		return fmt.Errorf("the handover cannot go there, so the old setting is kept: %w", err)
 	}

@@ -18,9 +18,9 @@ type Outcome struct {
 	Forget bool
 	// Attached means that the session has a new client process.
 	Attached bool
-	// Check is the done-when command. It has to run, and the event come again with its result,
+	// Check is the done-when command. It has to run in CheckDir, and the event come again with its result,
 	// before anything is decided.
-	Check string
+	Check, CheckDir string
 
 	// These are stored with the session.
 	Journal    []Entry
@@ -32,7 +32,7 @@ type Outcome struct {
 
 	// These follow the answer.
 	Ring bool
-	// RingAfter is how long a command has to wait before it rings, for a client that has only just started.
+	// RingAfter is how long to wait before the ring, for a client that has only just started.
 	RingAfter time.Duration
 	Alerts    []Alert
 	Copy      *Copy

@@ -179,6 +179,14 @@ func (s *Session) Label() string {
 // Handle is the label with the id's prefix, which tells any two sessions apart.
 func (s *Session) Handle() string { return excerpt(s.Label(), 60) + " (#" + ShortID(s.ID) + ")" }
 
+// root is where relative paths start.
+func (s *Session) root() string {
+	if s.Goal != nil {
+		return s.Goal.Root
+	}
+	return s.Project
+}
+
 // Plain reports whether the session holds nothing that anyone would miss.
 func (s *Session) Plain() bool {
 	return s.Goal == nil && s.Options == Options{} && len(s.Mail.Items) == 0 && len(s.Mail.Outgoing) == 0

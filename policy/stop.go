@@ -152,8 +152,10 @@ func blockedLine(message string) (reason string, found bool) {
 		if rest, ok := strings.CutPrefix(strings.TrimLeft(line, " \t*_#-`"), "BLOCKED"); ok {
 			if rest, ok = strings.CutPrefix(strings.TrimLeft(rest, "*_`"), ":"); ok {
 				// A list of status lines may well have "BLOCKED: none".
-				reason = excerpt(strings.Trim(rest, " \t\r\n*_`.()"), 200)
-				return reason, !slices.Contains([]string{"none", "nothing", "no", "n/a", "-", "0"}, strings.ToLower(reason))
+				reason = excerpt(strings.Trim(rest, " \t\r\n*_`."), 200)
+				if !slices.Contains([]string{"none", "nothing", "no", "n/a", "-", "0"}, strings.ToLower(strings.Trim(reason, "()"))) {
+					return reason, true
+				}
 			}
 		}
 	}

@@ -185,6 +185,8 @@ func TestBlockedNoneIsNotBlocked(t *testing.T) {
 	d := managed(t)
 	d.work()
 	has(t, d.hook(policy.Hook{Name: policy.Stop, Text: "- Done: the parser\n- BLOCKED: none"}).Answer.Say, objective)
+	d.hook(policy.Hook{Name: policy.Stop, Text: "- BLOCKED: none\nBLOCKED: I need the key (prod)"})
+	has(t, d.wantAlerts(policy.TopicStuck, 1), "the key (prod)")
 }
 
 func TestHeadlessIsContinuedOnlyByStop(t *testing.T) {

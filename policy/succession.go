@@ -98,7 +98,8 @@ func (p *pass) rollOver() {
 		return
 	}
 	p.hold(HoldRollover, new(p.now.Add(launchLimit)), "a fresh session is taking the goal over")
-	p.launch(Rollover).Model = s.Model
+	launch := p.launch(Rollover)
+	launch.Model, launch.Dir = s.Model, p.workingTree()
 }
 
 func (e LaunchFailed) apply(p *pass) {

@@ -60,7 +60,6 @@ func (p *pass) operatorPrompted() {
 	p.beginTurn(ByOperator, Prompted)
 	s.Dialogs, s.Mail.Hops = nil, 0
 	p.calm(TopicDialog)
-	p.sayReleased()
 	p.operatorTookOver()
 	p.introduceMail()
 	if !g.stands() {
@@ -75,6 +74,7 @@ func (p *pass) operatorPrompted() {
 
 // operatorTookOver makes what follows the end of a goal the operator's own work.
 func (p *pass) operatorTookOver() {
+	p.sayReleased()
 	if p.s.Release = ""; p.s.Goal != nil {
 		p.s.Goal.HaltAt = nil
 	}
@@ -83,7 +83,7 @@ func (p *pass) operatorTookOver() {
 // limitLifted lets the client go on by itself after a usage limit, unless the work was stopped meanwhile.
 func (p *pass) limitLifted() {
 	p.enforceLimits()
-	if g := p.s.Goal; g != nil && !g.live() || p.s.Release != "" {
+	if s := p.s; s.Release != "" || s.Goal.is(Suspended) && s.Turn.Cause != ByOperator {
 		p.out.Answer.Block = true
 		p.tell("hookmgr: the usage limit is over, but the goal was stopped meanwhile, so the work does not go on.")
 		return

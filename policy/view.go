@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy/clock"
+	"github.com/hookmgr/hookmgr/policy/redact"
 )
 
 // State is the one word for how a session is doing.
@@ -112,7 +113,7 @@ func ViewOf(s *Session, lastTick *time.Time, now time.Time) View {
 	if g == nil {
 		return v
 	}
-	v.Objective, v.Cycles, v.Tokens, v.Handover = g.Objective, g.Spent.Cycles, g.Spent.Tokens, g.Handover.Last
+	v.Objective, v.Cycles, v.Tokens, v.Handover = redact.Text(g.Objective), g.Spent.Cycles, g.Spent.Tokens, g.Handover.Last
 	if g.Until != nil {
 		v.Until = local(*g.Until)
 	}

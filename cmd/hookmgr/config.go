@@ -21,7 +21,7 @@ func (configCmd) Help() string {
 	return `Examples:
 
 	hookmgr config
-	hookmgr config alert-command 'jq -r .text | curl -fsS --data-binary @- https://ntfy.sh/your-topic'
+	hookmgr config alert-command 't=$(jq -r .text) && curl -fsS --data-raw "$t" https://ntfy.sh/your-topic'
 	hookmgr config --test
 	hookmgr config digest on
 	hookmgr config --unset alert-command`
@@ -31,9 +31,6 @@ func (c configCmd) Run(r *hookrt.Runtime) error {
 	// The alert command often holds a secret address, so an agent does not read the options either.
 	if err := r.RequireOperator("run `hookmgr config` from a shell of their own"); err != nil {
 		return err
-	}
-	if c.Test {
-		return testAlert(r)
 	}
 	keys, err := c.keys()
 	if err != nil {
@@ -47,6 +44,9 @@ func (c configCmd) Run(r *hookrt.Runtime) error {
 		if err := r.Store.EditConfig(func(config *policy.Config) error { return keys[0].Set(config, value) }); err != nil {
 			return fmt.Errorf("%s is unchanged: %w", keys[0].Name, err)
 		}
+	}
+	if c.Test {
+		return testAlert(r)
 	}
 	config, err := r.Store.Config()
 	if err != nil {

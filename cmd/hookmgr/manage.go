@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt"
 	"github.com/hookmgr/hookmgr/policy/address"
@@ -30,6 +32,9 @@ func (c manageCmd) Run(r *hookrt.Runtime) error {
 		printf("%s", grammar.Usage)
 		return nil
 	}
+	if err := misread(c.Words, r.Now()); err != nil {
+		return err
+	}
 	// The text on standard input may follow a keyword.
 	words := c.Words
 	if last := len(words) - 1; last >= 0 && words[last] == "-" && (last == 0 || !isTerminal(os.Stdin)) {
@@ -46,4 +51,18 @@ func (c manageCmd) Run(r *hookrt.Runtime) error {
 		printf("%s", answer)
 	}
 	return err
+}
+
+// misread refuses arguments that would mean something else once they are joined into a line.
+func misread(words []string, now time.Time) error {
+	if len(words) > 2 && words[0] == "done-when" && slices.ContainsFunc(words, func(w string) bool { return strings.ContainsAny(w, " \t'\"") }) {
+		return errors.New(`the shell has taken the quotes out of that command. Give it as one argument: done-when 'grep -q "all passed" log'`)
+	}
+	if len(words) == 2 && strings.HasPrefix(words[1], "--") {
+		command, _ := grammar.Parse(words[0], grammar.Context{Now: now, Managed: true})
+		if _, text := command.(grammar.Text); command != nil && !text {
+			return fmt.Errorf("`%s` takes no flags, so nothing was done. `hookmgr manage help` lists the words, and `hookmgr status` has --json", words[0])
+		}
+	}
+	return nil
 }

@@ -14,7 +14,7 @@ const reminder = "The goal stands"
 func TestLoopRunsWithNobodyTypingAndLeavesOtherSessionsAlone(t *testing.T) {
 	n := newNight(t, rig.HomeNamed("dev größe 100%"))
 	n.API.Script(diligent())
-	objective := "fix Mike's bug: $HOME `id` \"quoted\" !`touch pwned`"
+	objective := "fix the parser's bug: $HOME `id` \"quoted\" !`touch pwned`"
 	s := n.manage(objective)
 	if first := n.API.WaitCount(1); !first.Has("Objective:\n" + objective + "\n") {
 		t.Errorf("the objective did not arrive word for word:\n%s", first.New())

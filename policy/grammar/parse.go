@@ -99,11 +99,11 @@ func fixed(phrase string) Command {
 		return Status{}
 	case "help", "h", "usage", "show help":
 		return Help{}
-	case "off", "stop", "cancel", "clear", "stop it", "stop managing", "turn off", "turn it off":
+	case "off", "stop", "cancel", "clear", "stop it", "stop managing", "turn off", "turn it off", "stop working", "stop the goal", "end the goal", "cancel the goal":
 		return Off{}
-	case "pause", "pause it":
+	case "pause", "pause it", "pause the goal":
 		return Pause{}
-	case "resume", "resume it", "unpause":
+	case "resume", "resume it", "resume the goal", "unpause":
 		return Resume{}
 	case "now", "right now":
 		return Now{}

@@ -34,7 +34,7 @@ func TestCommands(t *testing.T) {
 		{Resume{}, []string{"resume", "Resume now."}},
 		{Now{}, []string{"now", "Now, please!", "please now"}},
 		{Undo{}, []string{"undo"}},
-		{Set{Text: "Fix Mike's bug"}, []string{"set Fix Mike's bug", "SET:\u00a0Fix Mike's bug\r\n"}},
+		{Set{Text: "Fix the parser's bug"}, []string{"set Fix the parser's bug", "SET:\u00a0Fix the parser's bug\r\n"}},
 		{Set{Text: "stop"}, []string{"set stop"}},
 		{Set{Text: "ship it", End: in(2 * h)}, []string{"set ship it for 2h"}},
 		{Until{*in(9 * h)}, []string{"until 08:00", "Until 8 a.m., please", "till tomorrow 8am", "for 9h", "for nine hours"}},
@@ -112,7 +112,7 @@ func TestTextIsKeptWordForWord(t *testing.T) {
 		"help users log in", "status page is down", "pause the video on blur", "undo the last commit", "now fix the docs", "resume uploads",
 		"rules from the linter should be applied", "handover notes need a rewrite", "budget 3 days of work in the plan", "workers must not share state",
 		"permissions are wrong on the cache", "done when the tests pass", "supervised learning demo", "supervisor config", "3 workers keep crashing",
-		"fix Mike's bug", "echo $HOME `id` $(id) \"x\" ‘y’", "first line\r\n\r\n  second\tline", "check the queue every 10m",
+		"fix the parser's bug", "echo $HOME `id` $(id) \"x\" ‘y’", "first line\r\n\r\n  second\tline", "check the queue every 10m",
 		"stop" + strings.Repeat(" now", 40) + " and think",
 	} {
 		for _, managed := range []bool{false, true} {

@@ -45,8 +45,9 @@ func assigned(s string, w span) span {
 		start, sep = skip(s, w.end, space), flag
 	case kind == password && strings.HasPrefix(s[w.end:], " is "):
 		start, sep = w.end+len(" is "), spoken
-	case at(s, w.end) == ' ' && (strings.Contains(name, "_") || name == "PASSWORD" && at(s, w.end+1) == '\''):
-		// A setting's name and its value as two arguments, or SQL. Prose has no such value after the name.
+	case name == "PASSWORD" && strings.HasPrefix(s[w.end:], " '"),
+		at(s, w.end) == ' ' && strings.Contains(name, "_") && oneOf(wordBefore(s, w.start), "set", "setx", "setenv") && !number(s, w.end+1):
+		// SQL, or a setting's name and its value as two arguments.
 		start, sep = w.end+1, spoken
 	default:
 		return span{}
@@ -228,3 +229,6 @@ func expression(value string, sep sepKind) bool {
 	return strings.Contains(path, ".") && !some(path, digit) && trimValue(value[end:]) == "" &&
 		(sep != tight || hasSuffixFold(path, "password") || hasSuffixFold(path, "token") || hasSuffixFold(path, "key") || hasSuffixFold(path, "secret"))
 }
+
+// number reports whether the word at i is all digits.
+func number(s string, i int) bool { return !wordByte(at(s, skip(s, i, digit))) && digit(at(s, i)) }

@@ -49,3 +49,10 @@ func oneOf(s string, words ...string) bool {
 	}
 	return false
 }
+
+// wordBefore returns the argument before the one that i is in, if the two are near.
+func wordBefore(s string, i int) string {
+	near := s[max(0, i-256):i]
+	near = near[:max(strings.LastIndexByte(near, ' '), 0)]
+	return near[strings.LastIndexAny(near, " \t\n;&|(`/")+1:]
+}

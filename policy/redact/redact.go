@@ -69,8 +69,16 @@ func inline(s string) string {
 		}
 		w := span{i, skip(s, i, wordByte)}
 		switch word := s[w.start:w.end]; word {
-		case "curl", "mysql", "mysqldump", "mariadb", "sshpass", "redis-cli", "login", "secret":
+		case "curl", "mysql", "mysqldump", "mariadb", "sshpass", "redis-cli":
 			program = word
+		case "login":
+			if oneOf(wordBefore(s, w.start), "docker", "podman", "az", "registry") {
+				program = word
+			}
+		case "secret":
+			if wordBefore(s, w.start) == "gh" {
+				program = word
+			}
 		}
 		i = w.end
 		if p := secretAt(s, w, program); p.found() {

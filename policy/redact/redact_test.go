@@ -67,7 +67,7 @@ func TestNamedSecrets(t *testing.T) {
 		"db:\n  password: §\n  port: 5432", "password: |\n  §\nport: 1", "aws_secret_access_key = §", "my password is §, keep it safe",
 		"login --password § --verbose", "login --token=§", "curl -u app:§ example.com", "mysql -uroot -p§ shop", "sshpass -p § ssh -p 22 host",
 		"docker login -u me -p § example.com", "redis-cli -a § ping", "aws configure set aws_secret_access_key §", "npm config set //r/:_authToken §",
-		"gh secret set API_KEY --body §", "ALTER USER app PASSWORD '§';",
+		"gh secret set API_KEY --body §", "ALTER USER app PASSWORD '§';", "curl https://example.com/login -u dev:§", "mysql -D secret -uroot -p§",
 		"https://example.com/?access_token=§&page=2", "https://example.com/b?sv=1&sig=§",
 		"Authorization: Bearer §", `-H "authorization: basic §"`, `{"Authorization": "token §"}`, "send Bearer § along", "X-Api-Key: §",
 	} {
@@ -102,6 +102,7 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"http://localhost:8080/@scope/pkg", "http://[::1]:80/a@b", "ssh://git@example.com:22/r.git", "git@example.com:team/r.git", "postgres://app:${PW}@db",
 		"sk-learn-compatible-estimators", "task-runner-configuration-v2", "npm_config_registry_timeout", "mkdir -pv a", "docker run -u app:app",
 		"-----BEGIN PUBLIC KEY-----\n" + keyBody, "rotate the PRIVATE KEY soon", "set DB_PASSWORD before the run", "access_token expires hourly",
+		"fix the login page, then mkdir -p build/out", "rotate the secret: git checkout -b keys2", "grep next_token src/v2/api.go", "set max_token 128000",
 	} {
 		if got := Text(s); got != s {
 			t.Errorf("Text(%q) = %q", s, got)

@@ -24,13 +24,13 @@ func (p *pass) sessionStarted(h Hook) {
 		p.watchBell()
 		s.Mail.Introduced = s.Mail.Introduced && h.Reason == "resume"
 	}
+	p.enforceLimits()
 	if h.Reason == "compact" {
 		if !h.Wake {
 			p.compacted()
 		}
 		return
 	}
-	p.enforceLimits()
 	if !h.Wake {
 		return
 	}

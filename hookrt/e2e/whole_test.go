@@ -54,6 +54,10 @@ func TestOneGoalThroughAWholeNight(t *testing.T) {
 	s.Submit("/clear")
 	id := n.API.WaitFor(from, "the brief after /clear", func(r rig.Request) bool { return r.Session != old && r.Has(briefed) }).Session
 	compactions(2)
+	// A client that dies before its compaction is on disk compacts again, with no chance for a handover.
+	s.WaitTranscript("compact_boundary")
+	goesOn()
+	goesOn()
 
 	s.Kill()
 	n.tick()

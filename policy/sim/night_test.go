@@ -14,7 +14,8 @@ import (
 const (
 	nightLength = 8 * time.Hour
 	// morningLength outlasts the longest tool call, dialog and wait that the night can leave behind.
-	morningLength = 4 * time.Hour
+	// That is a usage limit whose stated reset recedes as the clock is set back.
+	morningLength = 12 * time.Hour
 )
 
 // rule names an invariant.

@@ -74,7 +74,17 @@ func (p *pass) spendToken(name, args string) (Actor, error) {
 	}
 	s.Token = &Token{Words: token.Words, At: p.now, Spent: true}
 	p.activity()
-	return Actor{Operator: !p.facts.Nested(s.Client.Process), Session: s.ID, Name: s.Label(), Mode: s.Mode}, nil
+	by := Actor{Session: s.ID, Name: s.Label(), Mode: s.Mode}
+	// Walking the process tree costs more than the rest of the hook, and a mere look needs no authority.
+	if s.Goal != nil || name != "manage" || !p.onlyLooks(args) {
+		by.Operator = !p.facts.Nested(s.Client.Process)
+	}
+	return by, nil
+}
+
+func (p *pass) onlyLooks(line string) bool {
+	command, _ := grammar.Parse(line, grammar.Context{Now: p.now})
+	return command == grammar.Status{} || command == grammar.Help{}
 }
 
 // authorize refuses what an agent may not do. It may read, queue an instruction, and start a goal

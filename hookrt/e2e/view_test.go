@@ -25,7 +25,8 @@ func TestStatusLineShowsTheGoalUnderTheUsersOwn(t *testing.T) {
 	n := newNight(t)
 	n.SetSetting("statusLine", map[string]string{"type": "command", "command": `grep -q session_id && echo "it's my own line"`})
 	n.must("install", "--statusline")
-	n.API.Script(diligent())
+	// The client runs the status line once its messages pause, so the model holds its second answer back.
+	n.API.Script(rig.Steps(rig.Bash("echo working"), rig.Say("Never sent.").After(make(chan struct{}))))
 	s := n.Open(n.dir)
 	s.WaitScreen("it's my own line")
 	if strings.Contains(s.Screen(), "hookmgr:") {
@@ -55,8 +56,15 @@ func TestStatusFlagsStoppedTicksAndRemovedHooks(t *testing.T) {
 	n.tick()
 	n.waitView("no notes", func(v policy.View) bool { return len(v.Attention) == 0 })
 
-	n.WriteFile(filepath.Join(n.dir, ".claude", "settings.json"), "{}")
-	s.WaitStatus("idle")
+	// A client that has only just started can miss a change.
+	n.Eventually("the client to drop the hooks", func() bool {
+		n.WriteFile(filepath.Join(n.dir, ".claude", "settings.json"), "{}")
+		return rig.Poll(8*time.Second, func() bool {
+			// The turn that ends for a typed command is followed by a wake, so idle alone is not enough.
+			requests := n.API.Requests()
+			return s.Status() == "idle" && time.Since(requests[len(requests)-1].At) > 3*time.Second
+		})
+	})
 	n.Skip(3 * time.Minute)
 	n.tick()
 	n.flagged("hooks were removed")

@@ -97,11 +97,15 @@ func (p *pass) windDown() {
 	case !g.Close.Asked:
 		p.askLastHandover()
 	case p.passed(g.Close.Since, closeLimit):
-		p.out.Answer.Halt = true
-		p.endTurn()
-		p.failOpenMail("the turn was halted")
+		p.haltTurn()
 		p.endGoal(g.Why + ", and the turn was halted " + clock.Length(closeLimit) + " later")
 	}
+}
+
+func (p *pass) haltTurn() {
+	p.out.Answer.Halt = true
+	p.endTurn()
+	p.failOpenMail("the turn was halted")
 }
 
 // overruns reports whether work has run on too long after the goal's end: a subagent's, or a turn that the client began.

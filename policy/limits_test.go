@@ -145,3 +145,16 @@ func TestTheOperatorsOwnWorkOutlivesAPausedGoalsEnd(t *testing.T) {
 	same(t, "answer", d.hook(policy.Hook{Name: policy.PostToolBatch}).Answer.Halt, false)
 	same(t, "the client's resume is blocked", d.hook(policy.Hook{Name: policy.UserPromptSubmit, Text: "Your claude.ai usage limit has reset."}).Answer.Block, false)
 }
+
+func TestHaltAfterTheEndFailsTheReceiptOfItsTurn(t *testing.T) {
+	d := managed(t, "for 1h", "pause")
+	d.hook(policy.Hook{Name: policy.Stop})
+	d.prompt("<task-notification>\n<task-id>b1</task-id>")
+	d.sleep(2 * time.Hour)
+	d.wantState(policy.Ended)
+	d.do(policy.Watch{})
+	out := d.hook(policy.Hook{Name: policy.PostToolBatch})
+	if !out.Answer.Halt || len(out.Receipts) != 1 || out.Receipts[0].Verdict != policy.Failed {
+		t.Errorf("halt is %v and the receipts are %+v, want a halt and one that failed", out.Answer.Halt, out.Receipts)
+	}
+}

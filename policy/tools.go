@@ -65,7 +65,7 @@ func (p *pass) batchFinished(h Hook) {
 		p.tell("hookmgr: halted, because the goal has ended: %s.", g.Why)
 		p.log(EntryDenied, "halted work that ran on after the goal's end")
 		if h.Agent == "" {
-			p.endTurn()
+			p.haltTurn()
 		}
 		return
 	}

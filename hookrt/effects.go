@@ -34,12 +34,12 @@ func (r *Runtime) carryOut(res result) {
 		}
 	}
 	if len(res.Alerts) > 0 {
-		r.announce(s, res.Alerts...)
+		config := r.announce(s, res.Alerts...)
 		// The pass has no effects of its own, and a session that has been forgotten resends nothing.
 		if _, err := r.pass(s.ID, policy.Alerted{Alerts: res.Alerts}); !errors.Is(err, statefile.ErrUnknown) {
 			r.note(s, "an alert cannot be recorded as sent", err)
 		}
-		r.drainAlerts()
+		r.drainAlerts(config)
 	}
 	if res.Launch != nil {
 		if err := r.launch(res.Launch); err != nil {
@@ -70,12 +70,12 @@ func (r *Runtime) report(s *policy.Session, event policy.Event) {
 
 // alert sends an alert that no session's state keeps. The session may be nil.
 func (r *Runtime) alert(s *policy.Session, a policy.Alert) {
-	r.announce(s, a)
-	r.drainAlerts()
+	r.drainAlerts(r.announce(s, a))
 }
 
-// announce shows alerts on the desktop, and spools them for the operator's command.
-func (r *Runtime) announce(s *policy.Session, alerts ...policy.Alert) {
+// announce shows alerts on the desktop, and spools them for the operator's command. It returns the
+// configuration that it went by.
+func (r *Runtime) announce(s *policy.Session, alerts ...policy.Alert) policy.Config {
 	config, err := r.Store.Config()
 	r.note(s, "the configuration", err)
 	for _, a := range alerts {
@@ -88,10 +88,10 @@ func (r *Runtime) announce(s *policy.Session, alerts ...policy.Alert) {
 			}
 		}
 	}
+	return config
 }
 
-func (r *Runtime) drainAlerts() {
-	config, _ := r.Store.Config()
+func (r *Runtime) drainAlerts(config policy.Config) {
 	if config.AlertCommand == "" {
 		return
 	}

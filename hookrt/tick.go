@@ -54,9 +54,7 @@ func (r *Runtime) Tick() error {
 			r.alert(nil, alert)
 		}
 	}
-	if config.AlertCommand != "" {
-		r.drainAlerts()
-	}
+	r.drainAlerts(config)
 	return errors.Join(stampErr, err)
 }
 

@@ -5,6 +5,8 @@ import (
 	"strings"
 )
 
+const notNeeded = "hookmgr: the goal that this session was started for no longer needs it."
+
 // Ticket entitles a launched session to the goal of the one that it succeeds.
 type Ticket struct {
 	Session string `json:"session"`
@@ -69,7 +71,7 @@ func (p *pass) launchArrived(h Hook) bool {
 		p.out.Answer.Block = true
 	}
 	if p.out.Answer.Block {
-		p.tell("hookmgr: the goal that this session was started for no longer needs it.")
+		p.tell(notNeeded)
 	}
 	return true
 }
@@ -98,7 +100,7 @@ func (p *pass) succeed(h Hook) {
 		ticket := *s.Succeeds
 		if s.Succeeds = nil; !ticket.opens(h.Donor) || s.Goal != nil {
 			p.out.Answer.Halt = true
-			p.tell("hookmgr: the goal that this session was started for no longer needs it.")
+			p.tell(notNeeded)
 			return
 		}
 		kind := h.Donor.Goal.Launch.Kind

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hookmgr/hookmgr/hookrt/tests/fake"
 	"github.com/hookmgr/hookmgr/policy"
-	"github.com/hookmgr/hookmgr/policy/sim/fake"
 )
 
 const objective = "ship the parser"

@@ -6,8 +6,8 @@ import (
 	"time"
 	_ "time/tzdata"
 
+	"github.com/hookmgr/hookmgr/hookrt/tests/fake"
 	"github.com/hookmgr/hookmgr/policy"
-	"github.com/hookmgr/hookmgr/policy/sim/fake"
 )
 
 const lastHandover = "last handover"

@@ -16,8 +16,8 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/hookmgr/hookmgr/hookrt/rig"
-	"github.com/hookmgr/hookmgr/hookrt/rig/puppet"
+	"github.com/hookmgr/hookmgr/hookrt/tests/rig"
+	"github.com/hookmgr/hookmgr/hookrt/tests/rig/puppet"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in the scripts")

@@ -13,8 +13,8 @@ import (
 
 	"github.com/creack/pty"
 
-	"github.com/hookmgr/hookmgr/hookrt/rig"
-	"github.com/hookmgr/hookmgr/hookrt/rig/puppet"
+	"github.com/hookmgr/hookmgr/hookrt/tests/rig"
+	"github.com/hookmgr/hookmgr/hookrt/tests/rig/puppet"
 )
 
 // tty is a program on a terminal, and all that it has written there.

@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/hookmgr/hookmgr/hookrt/rig"
+	"github.com/hookmgr/hookmgr/hookrt/tests/rig"
 )
 
 func main() {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hookmgr/hookmgr/hookrt/rig"
+	"github.com/hookmgr/hookmgr/hookrt/tests/rig"
 )
 
 func TestRehearsalHolds(t *testing.T) {
@@ -23,7 +23,7 @@ func TestHookmgrLinksNoServerAndNoRig(t *testing.T) {
 		t.Fatal(err)
 	}
 	for dep := range strings.FieldsSeq(string(deps)) {
-		if dep == "net" || dep == "net/http" || strings.Contains(dep, "hookrt/rig") {
+		if dep == "net" || dep == "net/http" || strings.Contains(dep, "hookrt/tests") {
 			t.Errorf("hookmgr imports %s", dep)
 		}
 	}

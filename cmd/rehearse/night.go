@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookmgr/hookmgr/hookrt/rig"
+	"github.com/hookmgr/hookmgr/hookrt/tests/rig"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hookmgr/hookmgr/hookrt/rig"
+	"github.com/hookmgr/hookmgr/hookrt/tests/rig"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/statefile"
 )

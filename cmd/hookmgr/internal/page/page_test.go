@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hookmgr/hookmgr/cmd/hookmgr/internal/sample"
+	"github.com/hookmgr/hookmgr/hookrt/tests/sample"
 	"github.com/hookmgr/hookmgr/policy/report"
 )
 

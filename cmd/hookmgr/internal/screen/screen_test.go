@@ -13,7 +13,7 @@ import (
 	"github.com/clipperhouse/displaywidth"
 	"pgregory.net/rapid"
 
-	"github.com/hookmgr/hookmgr/cmd/hookmgr/internal/sample"
+	"github.com/hookmgr/hookmgr/hookrt/tests/sample"
 	"github.com/hookmgr/hookmgr/install"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/plain"

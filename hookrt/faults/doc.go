@@ -1,8 +1,0 @@
-// Package faults tests hookmgr's real processes under crowds, kills, bad disks and bad files.
-//
-//	go test ./hookrt/faults          a quick sample
-//	go test ./hookrt/faults -full    64 processes at once, and 1,000 kills
-//
-// -seed chooses other commands and moments for the kills. The tests of a full or read-only disk need
-// Linux with user namespaces, and are skipped elsewhere.
-package faults

@@ -1,0 +1,88 @@
+package sim
+
+import (
+	"encoding/json"
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+var mutations = flag.Bool("mutations", false, "break the policy in five ways, and require that each is caught")
+
+// mutation is a slip in the policy's source, and the rule that has to catch it.
+type mutation struct {
+	rule       rule
+	name, file string
+	from, to   string
+}
+
+var slips = []mutation{
+	{neverIdle, "a back-off never ends", "wake.go", "case h.Due == nil:", "case h.Due == nil || h.Kind == HoldBackoff:"},
+	{
+		staysOff, "the end time is noticed ten minutes late", "limits.go",
+		"if g.Until != nil && !p.now.Before(*g.Until) {", "if g.Until != nil && !p.now.Before(g.Until.Add(closeLimit)) {",
+	},
+	{
+		operatorOnly, "an agent may move the end time", "authority.go",
+		"case grammar.Status, grammar.Help,", "case grammar.Until, grammar.Status, grammar.Help,",
+	},
+	{
+		acceptedOnce, "a message that came by a wake is not seen to be accepted", "receipt.go",
+		"marked := slices.Contains(r.Marks, m.ID)", "marked := r.Kind != RecordPrompt && slices.Contains(r.Marks, m.ID)",
+	},
+	{bounded, "a repeated call counts as progress", "stop.go", "if !slices.Contains(progress.Recent, call.Digest) {", "if call.Digest != 0 {"},
+}
+
+func TestMutationsAreCaught(t *testing.T) {
+	if !*mutations {
+		t.Skip("-mutations runs this")
+	}
+	const sample = "300"
+	run := func(overlay ...string) (string, error) {
+		args := append(append([]string{"test", "-count=1"}, overlay...), "-run", "^TestNights$", ".", "-nights", sample)
+		output, err := exec.CommandContext(t.Context(), "go", args...).CombinedOutput()
+		return string(output), err
+	}
+	if output, err := run(); err != nil {
+		t.Fatalf("the policy fails as it is, so a catch would show nothing: %v\n%s", err, output)
+	}
+	for _, m := range slips {
+		t.Run(string(m.rule), func(t *testing.T) {
+			output, _ := run("-overlay", m.overlay(t))
+			_, rest, caught := strings.Cut(output, verdict(m.rule))
+			if !caught {
+				t.Fatalf("not caught: %s\n%s", m.name, output)
+			}
+			howOften, _, _ := strings.Cut(rest, ",")
+			t.Logf("%s: caught%s", m.name, howOften)
+		})
+	}
+}
+
+// overlay writes the broken source, and returns the file that puts it in the real one's place.
+func (m mutation) overlay(t *testing.T) string {
+	t.Helper()
+	check := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	path, err := filepath.Abs(filepath.Join("../../../policy", m.file))
+	check(err)
+	source, err := os.ReadFile(path)
+	check(err)
+	if times := strings.Count(string(source), m.from); times != 1 {
+		t.Fatalf("%s has %q %d times, want once", m.file, m.from, times)
+	}
+	dir := t.TempDir()
+	broken, overlay := filepath.Join(dir, m.file), filepath.Join(dir, "overlay.json")
+	check(os.WriteFile(broken, []byte(strings.Replace(string(source), m.from, m.to, 1)), 0o600))
+	text, err := json.Marshal(struct{ Replace map[string]string }{map[string]string{path: broken}})
+	check(err)
+	check(os.WriteFile(overlay, text, 0o600))
+	return overlay
+}

@@ -3,7 +3,7 @@ package hookrt
 import (
 	"os"
 
-	"github.com/hookmgr/hookmgr/hookrt/procs"
+	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/statefile"
 )
@@ -36,7 +36,7 @@ func (r *Runtime) Caller() (policy.Actor, *policy.Session) {
 
 // clientAbove returns the session of the nearest known client among this process's ancestors, other than except.
 func (r *Runtime) clientAbove(except policy.Process) (session string, found bool) {
-	for process := range procs.Ancestors {
+	for process := range proc.Ancestors {
 		if link, known := r.Store.Client(process); known && process != except {
 			return link.Session, true
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hookmgr/hookmgr/hookrt/client"
-	"github.com/hookmgr/hookmgr/hookrt/procs"
+	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/hookrt/transcript"
 	"github.com/hookmgr/hookmgr/hooks"
 	"github.com/hookmgr/hookmgr/policy"
@@ -32,12 +32,12 @@ func (*facts) Transcript(path string, from *policy.Cursor, each func(policy.Reco
 	return transcript.Read(path, from, each)
 }
 
-func (*facts) Identify(pid int) policy.Process { return procs.Identify(pid) }
+func (*facts) Identify(pid int) policy.Process { return proc.Identify(pid) }
 
-func (*facts) Alive(p policy.Process) bool { return procs.Alive(p) }
+func (*facts) Alive(p policy.Process) bool { return proc.Alive(p) }
 
 func (f *facts) Nested(p policy.Process) bool {
-	if _, env := procs.Invocation(p.PID); procs.Lookup(env, childMarker) != "" {
+	if _, env := proc.Invocation(p.PID); proc.Lookup(env, childMarker) != "" {
 		return true
 	}
 	_, below := f.clientAbove(p)
@@ -70,7 +70,7 @@ func (*facts) Activity(s *policy.Session) policy.Activity {
 }
 
 func (*facts) Arguments(p policy.Process) []string {
-	if args, _ := procs.Invocation(p.PID); procs.Alive(p) {
+	if args, _ := proc.Invocation(p.PID); proc.Alive(p) {
 		return args
 	}
 	return nil
@@ -94,7 +94,7 @@ func (f *facts) Settings(s *policy.Session) policy.Settings {
 
 func (f *facts) OthersLive(s *policy.Session) bool {
 	for process := range f.Store.Clients {
-		if process != s.Client.Process && procs.Alive(process) {
+		if process != s.Client.Process && proc.Alive(process) {
 			return true
 		}
 	}

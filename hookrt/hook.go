@@ -10,7 +10,7 @@ import (
 
 	"github.com/hookmgr/hookmgr/hookrt/client"
 	"github.com/hookmgr/hookmgr/hookrt/notify"
-	"github.com/hookmgr/hookmgr/hookrt/procs"
+	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/hookrt/wire"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/statefile/quick"
@@ -80,7 +80,7 @@ func (r *Runtime) decideHook(hook policy.Hook) (result, error) {
 // check runs the operator's done-when command.
 func (r *Runtime) check(command, dir string) *policy.Checked {
 	config, _ := r.Store.Config()
-	output, err := procs.Command{Args: []string{"/bin/sh", "-c", command}, Dir: dir, Limit: config.DoneWhenTime()}.Run()
+	output, err := proc.Command{Args: []string{"/bin/sh", "-c", command}, Dir: dir, Limit: config.DoneWhenTime()}.Run()
 	if err != nil {
 		output = strings.TrimSpace(output) + "\n(" + err.Error() + ")"
 	}

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/client"
-	"github.com/hookmgr/hookmgr/hookrt/procs"
+	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/plain"
 )
@@ -28,7 +28,7 @@ func (f *facts) Recipe(s *policy.Session) (policy.Recipe, error) {
 
 // clientEnv is the environment that a client was started with, or else this process's own.
 func clientEnv(p policy.Process) []string {
-	if _, env := procs.Invocation(p.PID); procs.Alive(p) && len(env) > 0 {
+	if _, env := proc.Invocation(p.PID); proc.Alive(p) && len(env) > 0 {
 		return env
 	}
 	return os.Environ()
@@ -66,7 +66,7 @@ func (r *Runtime) launch(l *policy.Launch) error {
 		name, _, _ := strings.Cut(pair, "=")
 		return policy.MarksChild(name)
 	})
-	output, err := procs.Command{Args: append(args, l.Prompt), Dir: l.Dir, Env: env, Limit: launchLimit}.Run()
+	output, err := proc.Command{Args: append(args, l.Prompt), Dir: l.Dir, Env: env, Limit: launchLimit}.Run()
 	if err != nil {
 		return errors.New(plain.Line(fmt.Sprintf("`claude --bg`: %v: %s", err, plain.Tail(output, 300)), 400))
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/hookmgr/hookmgr/hookrt/procs"
+	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/statefile"
 )
@@ -62,7 +62,7 @@ func (r *Runtime) openDonor(s *policy.Session, hook policy.Hook) (*statefile.Fil
 		if hook.Reason == "fork" {
 			return r.movedTo(s.ID)
 		}
-		link, _ := r.Store.Client(procs.Identify(hook.From.Process.PID))
+		link, _ := r.Store.Client(proc.Identify(hook.From.Process.PID))
 		return link.Session
 	})
 	if !statefile.ValidID(id) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookmgr/hookmgr/hookrt/procs"
+	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/policy"
 )
 
@@ -37,7 +37,7 @@ func (r *Runtime) changedFiles(dir string) []string {
 	if r.repository(dir).Top == "" {
 		return nil
 	}
-	output, err := procs.Command{
+	output, err := proc.Command{
 		Args: []string{"git", "--no-optional-locks", "-c", "core.fsmonitor=false", "status", "--porcelain", "--no-renames", "-z"},
 		Dir:  dir, Limit: gitLimit,
 	}.Run()
@@ -52,7 +52,7 @@ func (r *Runtime) changedFiles(dir string) []string {
 
 // addressee is the session that gets an answer: the one that its asker's client runs now.
 func (r *Runtime) addressee(letter policy.Letter) string {
-	if link, known := r.Store.Client(letter.Client); known && procs.Alive(letter.Client) {
+	if link, known := r.Store.Client(letter.Client); known && proc.Alive(letter.Client) {
 		return link.Session
 	}
 	return letter.To

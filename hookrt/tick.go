@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hookmgr/hookmgr/hookrt/procs"
+	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/statefile"
 )
@@ -41,7 +41,7 @@ func (r *Runtime) Tick() error {
 	config, _ := r.Store.Config()
 	digest := config.Digest && r.comesDue(statefile.DigestStamp, policy.DigestEvery)
 	if r.comesDue(statefile.SweepStamp, sweepEvery) {
-		r.Store.Sweep(r.Now(), procs.Alive)
+		r.Store.Sweep(r.Now(), proc.Alive)
 	}
 	unlock()
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hookmgr/hookmgr/hookrt/procs"
+	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/statefile"
 )
@@ -26,7 +26,7 @@ func (r *Runtime) BeginWait(self, target string) error {
 	if self == target {
 		return errors.New("a session cannot wait for itself")
 	}
-	if _, _, err := r.Apply(self, policy.Wait{Session: target, Process: procs.Identify(os.Getpid())}); err != nil {
+	if _, _, err := r.Apply(self, policy.Wait{Session: target, Process: proc.Identify(os.Getpid())}); err != nil {
 		return err
 	}
 	for i, reached := 0, []string{target}; i < len(reached); i++ {
@@ -36,7 +36,7 @@ func (r *Runtime) BeginWait(self, target string) error {
 		}
 		for _, wait := range s.Mail.Waiting {
 			switch {
-			case slices.Contains(reached, wait.Session) || !procs.Alive(wait.Process):
+			case slices.Contains(reached, wait.Session) || !proc.Alive(wait.Process):
 			case wait.Session == self:
 				return fmt.Errorf("%s is waiting for this session, so this wait would be a deadlock. "+
 					"End this turn so that it gets its answer, or send without waiting", s.Handle())

@@ -1,11 +1,12 @@
 package install
 
 import (
-	"context"
 	"fmt"
-	"os/exec"
+	"os"
 	"strings"
 	"time"
+
+	"github.com/hookmgr/hookmgr/hookrt/proc"
 )
 
 // withoutTick is what a machine with no scheduler loses.
@@ -37,22 +38,11 @@ func (p *planner) removeScheduler() error {
 
 // run returns a program's output. Its error ends with the program's own words, in English so that they can be matched.
 func run(stdin, name string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), programTimeout)
-	defer cancel()
-	var stderr strings.Builder
-	cmd := exec.CommandContext(ctx, name, args...)
-	cmd.Env = append(cmd.Environ(), "LC_ALL=C")
-	cmd.Stdin, cmd.Stderr, cmd.WaitDelay = strings.NewReader(stdin), &stderr, time.Second
-	out, err := cmd.Output()
+	output, err := proc.Command{
+		Args: append([]string{name}, args...), Env: append(os.Environ(), "LC_ALL=C"), Stdin: []byte(stdin), Limit: programTimeout,
+	}.Output()
 	if err != nil {
-		return "", fmt.Errorf("`%s %s` failed: %w", name, strings.Join(args, " "), withWords(err, stderr.String()))
+		return "", fmt.Errorf("`%s %s` failed: %w", name, strings.Join(args, " "), err)
 	}
-	return string(out), nil
-}
-
-func withWords(err error, stderr string) error {
-	if words := strings.Join(strings.Fields(stderr), " "); words != "" {
-		return fmt.Errorf("%w: %s", err, words)
-	}
-	return err
+	return output, nil
 }

@@ -5,14 +5,13 @@ import (
 	"errors"
 	"io"
 	"os"
-	"os/exec"
 	"strconv"
-	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/hookmgr/hookmgr/cmd/hookmgr/internal/screen"
 	"github.com/hookmgr/hookmgr/hookrt"
+	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/statefile"
 )
@@ -54,12 +53,9 @@ func (c statuslineCmd) theirs(input []byte) []byte {
 	if c.With == "" {
 		return nil
 	}
-	command := exec.Command("/bin/sh", "-c", c.With)
-	command.Stdin, command.Stderr = bytes.NewReader(input), os.Stderr
-	// What the command leaves running may hold its output open.
-	command.WaitDelay = 100 * time.Millisecond
-	output, _ := command.Output()
-	return output
+	output, err := proc.Command{Args: []string{"/bin/sh", "-c", c.With}, Stdin: input}.Output()
+	warn(err)
+	return []byte(output)
 }
 
 // goalLine takes no lock and writes nothing, so that it never stands in a hook's way.

@@ -95,7 +95,7 @@ func TestFindAndVersion(t *testing.T) {
 		}
 	}
 	hangs := write(t, bin+"/hangs", "#!/bin/sh\nexec /bin/sleep 60")
-	if _, err := version(hangs, 10*time.Millisecond); err == nil || !strings.Contains(err.Error(), "no answer") {
+	if _, err := version(hangs, 10*time.Millisecond); err == nil || !strings.Contains(err.Error(), "time limit of 10ms") {
 		t.Errorf("a client that hangs gave %v", err)
 	}
 }

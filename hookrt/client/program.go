@@ -2,13 +2,14 @@ package client
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/hookmgr/hookmgr/hookrt/proc"
 )
 
 const versionTimeout = 10 * time.Second
@@ -68,16 +69,9 @@ func ParseRelease(text string) (Release, error) {
 func Version(path string) (Release, error) { return version(path, versionTimeout) }
 
 func version(path string, limit time.Duration) (Release, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), limit)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, path, "--version")
-	cmd.WaitDelay = time.Second
-	out, err := cmd.Output()
-	if ctx.Err() != nil {
-		err = fmt.Errorf("no answer in %s", limit)
-	}
+	out, err := proc.Command{Args: []string{path, "--version"}, Limit: limit}.Output()
 	if err != nil {
 		return Release{}, fmt.Errorf("%s --version: %w", path, err)
 	}
-	return ParseRelease(string(out))
+	return ParseRelease(out)
 }

@@ -4,7 +4,6 @@ package notify
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
@@ -12,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookmgr/hookmgr/hookrt/procs"
+	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/plain"
 	"github.com/hookmgr/hookmgr/statefile/codec"
@@ -50,7 +49,7 @@ func Desktop(a policy.Alert) error {
 	if !HasDesktop() {
 		return ErrNoDesktop
 	}
-	return run(procs.Command{Args: desktopArgs(runtime.GOOS, a), Env: withBus(os.Environ()), Limit: desktopLimit})
+	return run(proc.Command{Args: desktopArgs(runtime.GOOS, a), Env: withBus(os.Environ()), Limit: desktopLimit})
 }
 
 func desktopArgs(goos string, a policy.Alert) []string {
@@ -67,10 +66,10 @@ func desktopArgs(goos string, a policy.Alert) []string {
 
 // withBus adds the address of the user's session bus, which cron's environment lacks.
 func withBus(env []string) []string {
-	if procs.Lookup(env, "DBUS_SESSION_BUS_ADDRESS") != "" {
+	if proc.Lookup(env, "DBUS_SESSION_BUS_ADDRESS") != "" {
 		return env
 	}
-	dir := procs.Lookup(env, "XDG_RUNTIME_DIR")
+	dir := proc.Lookup(env, "XDG_RUNTIME_DIR")
 	if dir == "" {
 		dir = "/run/user/" + strconv.Itoa(os.Getuid())
 	}
@@ -79,16 +78,13 @@ func withBus(env []string) []string {
 
 // Command gives an alert to the operator's command, as one line of JSON on its standard input.
 func Command(config policy.Config, a policy.Alert) error {
-	return run(procs.Command{
+	return run(proc.Command{
 		Args: []string{"/bin/sh", "-c", config.AlertCommand}, Stdin: append(codec.Append(nil, &a), '\n'),
 		Dir: os.Getenv("HOME"), Limit: config.AlertTime(),
 	})
 }
 
-func run(c procs.Command) error {
-	output, err := c.Run()
-	if output = plain.Line(plain.Tail(output, 200), 200); err != nil && output != "" {
-		return fmt.Errorf("%w: %s", err, output)
-	}
+func run(c proc.Command) error {
+	_, err := c.Output()
 	return err
 }

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"unicode"
 
-	"github.com/hookmgr/hookmgr/hookrt/procs"
+	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/policy"
 )
 
@@ -42,7 +42,7 @@ func TestASequenceIsOneNotification(t *testing.T) {
 		{"WT_SESSION=1", "\x1b]9;hookmgr: ", "\a"},
 		{"TERM=xterm", "\x1b]777;notify;hookmgr;", "\a\a"},
 	} {
-		getenv := func(name string) string { return procs.Lookup([]string{terminal.env}, name) }
+		getenv := func(name string) string { return proc.Lookup([]string{terminal.env}, name) }
 		if got := Sequence("", getenv); got != "" {
 			t.Errorf("for no text: %q", got)
 		}

@@ -1,5 +1,5 @@
-// Package procs looks at other processes, and runs commands with a time limit.
-package procs
+// Package proc looks at other processes, and runs commands with a time limit.
+package proc
 
 import (
 	"os"

@@ -1,0 +1,83 @@
+package proc
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/hookmgr/hookmgr/policy/plain"
+)
+
+// outputLimit is how much of the end of a command's output is kept.
+const outputLimit = 64 << 10
+
+// Command is a program to run, with no shell unless Args names one.
+type Command struct {
+	Args []string
+	Dir  string
+	// Env is this process's environment when it is nil.
+	Env   []string
+	Stdin []byte
+	// With a Limit the command runs in a session of its own, all of which is ended at that time.
+	// With none it shares this process's terminal and signals.
+	Limit time.Duration
+}
+
+// Run returns the end of all that the command printed.
+func (c Command) Run() (string, error) {
+	var output tail
+	err := c.run(&output, &output)
+	return string(output), err
+}
+
+// Output returns the command's standard output. An error ends with the command's own words.
+func (c Command) Output() (string, error) {
+	var stdout strings.Builder
+	var stderr tail
+	err := c.run(&stdout, &stderr)
+	if words := plain.Line(plain.Tail(string(stderr), 300), 300); err != nil && words != "" {
+		err = fmt.Errorf("%w: %s", err, words)
+	}
+	return stdout.String(), err
+}
+
+func (c Command) run(stdout, stderr io.Writer) error {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	cmd := exec.CommandContext(ctx, c.Args[0], c.Args[1:]...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.Dir, c.Env, stdout, stderr
+	if c.Stdin != nil {
+		cmd.Stdin = bytes.NewReader(c.Stdin)
+	}
+	if c.Limit != 0 {
+		defer time.AfterFunc(c.Limit, cancel).Stop()
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+		cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	}
+	// What the command leaves running may hold its output open.
+	cmd.WaitDelay = 200 * time.Millisecond
+	switch err := cmd.Run(); {
+	case err == nil, errors.Is(err, exec.ErrWaitDelay):
+		return nil
+	case ctx.Err() != nil:
+		return fmt.Errorf("it was stopped at its time limit of %s", c.Limit)
+	default:
+		return err
+	}
+}
+
+type tail []byte
+
+func (t *tail) Write(p []byte) (int, error) {
+	*t = append(*t, p...)
+	if extra := len(*t) - outputLimit; extra > 0 {
+		*t = (*t)[:copy(*t, (*t)[extra:])]
+	}
+	return len(p), nil
+}

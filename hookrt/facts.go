@@ -12,12 +12,12 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hookmgr/hookmgr/hookrt/client"
+	"github.com/hookmgr/hookmgr/hookrt/files"
 	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/hookrt/transcript"
 	"github.com/hookmgr/hookmgr/hooks"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/statefile"
-	"github.com/hookmgr/hookmgr/statefile/quick"
 )
 
 // facts answers the policy from the real world, for one pass.
@@ -53,7 +53,7 @@ func (f *facts) WiringOf(p policy.Process) *policy.Wiring {
 
 // Activity reads the file in which the client lists itself. The client does not promise it.
 func (*facts) Activity(s *policy.Session) policy.Activity {
-	data, _ := quick.ReadRegular(s.Client.ConfigDir+"/sessions/"+strconv.Itoa(s.Client.Process.PID)+".json", 64<<10)
+	data, _ := files.Read(s.Client.ConfigDir+"/sessions/"+strconv.Itoa(s.Client.Process.PID)+".json", 64<<10)
 	entry := gjson.ParseBytes(data)
 	if entry.Get("sessionId").Str != s.ID {
 		return policy.Activity{}

@@ -3,6 +3,7 @@ package hookrt
 import (
 	"fmt"
 	"os"
+	"os/signal"
 	"runtime/debug"
 	"strconv"
 	"strings"
@@ -13,7 +14,6 @@ import (
 	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/hookrt/wire"
 	"github.com/hookmgr/hookmgr/policy"
-	"github.com/hookmgr/hookmgr/statefile/quick"
 )
 
 // wakeStatus is the exit status by which a wake entry starts a turn. On other entries it would block the session.
@@ -23,6 +23,8 @@ const wakeStatus = 2
 func Hook(wake bool) (status int) {
 	// A fault that cannot be recovered from then ends the process by a signal, and not with status 2.
 	debug.SetTraceback("crash")
+	// A client that has stopped listening must not end the process before its rings and alerts.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	r, err := Open()
 	if err != nil {
 		r = nil
@@ -127,19 +129,13 @@ func (r *Runtime) answer(h policy.Hook, a policy.Answer) (status int) {
 		bell = r.Store.Bell(h.SessionID)
 	}
 	reply := wire.Encode(h, a, bell, notify.Sequence(a.Notify, os.Getenv))
-	emit(syscall.Stdout, reply.Stdout)
+	_, _ = os.Stdout.Write(reply.Stdout)
 	if reply.Wake {
-		emit(syscall.Stderr, reply.Stderr)
+		_, _ = os.Stderr.Write(reply.Stderr)
 		return wakeStatus
 	}
 	return 0
 }
-
-// emit writes to the client. If that has stopped listening, os.Stdout would end the process before
-// its rings and alerts. The transcript will not show the answer then, and the next pass sees that.
-func emit(fd int, data []byte) { _ = quick.WriteAll(fd, data) }
-
-func complain(line string) { emit(syscall.Stderr, []byte(line+"\n")) }
 
 // hookFailed lets the session go on, records why, and tells the operator. The runtime is nil if there is no state folder.
 func (r *Runtime) hookFailed(h policy.Hook, s *policy.Session, err error, answer bool) {
@@ -156,3 +152,5 @@ func (r *Runtime) hookFailed(h policy.Hook, s *policy.Session, err error, answer
 		r.alert(s, policy.FaultAlert(s, err, r.Now()))
 	}
 }
+
+func complain(line string) { fmt.Fprintln(os.Stderr, line) }

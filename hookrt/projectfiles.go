@@ -10,9 +10,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/hookmgr/hookmgr/hookrt/files"
 	"github.com/hookmgr/hookmgr/policy"
-	"github.com/hookmgr/hookmgr/policy/plain"
-	"github.com/hookmgr/hookmgr/statefile/quick"
 )
 
 const (
@@ -22,22 +21,10 @@ const (
 	mayWrite = 2
 )
 
-func (*facts) ReadText(path string, limit int) (string, error) { return readText(path, limit) }
-
-func readText(path string, limit int) (string, error) {
-	data, err := quick.ReadRegular(path, limit)
-	if err != nil {
-		return "", err
-	}
-	text, err := plain.Decode(data)
-	if err != nil {
-		err = fmt.Errorf("%s: %w", path, err)
-	}
-	return text, err
-}
+func (*facts) ReadText(path string, limit int) (string, error) { return files.ReadText(path, limit) }
 
 func (*facts) FileDigest(path string) policy.Digest {
-	data, err := quick.ReadRegular(path, maxHandover)
+	data, err := files.Read(path, maxHandover)
 	if err != nil || len(data) == 0 {
 		return 0
 	}
@@ -124,7 +111,7 @@ func removeOldBriefs(folder string) {
 
 // appendHandover adds to the operator's file and never replaces it: the agent has not seen what it holds.
 func appendHandover(c policy.Copy, now time.Time) error {
-	text, err := readText(c.From, maxHandover)
+	text, err := files.ReadText(c.From, maxHandover)
 	if err != nil {
 		return err
 	}

@@ -8,8 +8,8 @@ import (
 	"time"
 	_ "time/tzdata" // Usage limits name their time zone, and a container may have no zone files.
 
+	"github.com/hookmgr/hookmgr/hookrt/files"
 	"github.com/hookmgr/hookmgr/statefile"
-	"github.com/hookmgr/hookmgr/statefile/quick"
 )
 
 // Runtime is hookmgr in one process's environment.
@@ -40,7 +40,7 @@ func zone(name string) *time.Location {
 	}
 	location, err := time.LoadLocation(name)
 	if err != nil {
-		data, _ := quick.ReadRegular(name, 1<<20)
+		data, _ := files.Read(name, 1<<20)
 		location, _ = time.LoadLocationFromTZData(name, data)
 	}
 	return location

@@ -10,6 +10,7 @@ import (
 
 	"github.com/goccy/go-yaml"
 
+	"github.com/hookmgr/hookmgr/hookrt/files"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/plain"
 )
@@ -30,7 +31,7 @@ func (*facts) Sink(root string) (policy.Sink, error) {
 	sink := policy.Sink{Notes: err == nil && info.IsDir()}
 	for dir := root; ; dir = filepath.Dir(dir) {
 		path := filepath.Join(dir, ".pai", "project.yaml")
-		text, err := readText(path, 1<<20)
+		text, err := files.ReadText(path, 1<<20)
 		if err == nil {
 			if sink.Repo, sink.Anchor, err = forgeIn(text); err != nil {
 				err = fmt.Errorf("%s: %w", path, err)

@@ -3,9 +3,11 @@ package statefile
 import (
 	"errors"
 	"fmt"
+	"reflect"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/hookmgr/hookmgr/policy"
-	"github.com/hookmgr/hookmgr/statefile/codec"
 )
 
 type configFile struct {
@@ -37,7 +39,7 @@ func (st Store) readConfig() (*policy.Config, error) {
 	case err != nil || text == "":
 		return nil, err
 	}
-	if err := codec.CheckKeys[configFile](text); err != nil {
+	if err := checkKeys(gjson.Parse(text), reflect.TypeFor[configFile]()); err != nil {
 		return &file.Config, fmt.Errorf("%s: %w", st.ConfigPath(), err)
 	}
 	return &file.Config, nil

@@ -1,6 +1,7 @@
 package statefile
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
 	"io/fs"
@@ -8,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/hookmgr/hookmgr/policy"
-	"github.com/hookmgr/hookmgr/statefile/codec"
 )
 
 const (
@@ -116,7 +116,7 @@ func decodeEntries(texts []string) []policy.Entry {
 	entry := new(policy.Entry)
 	decode := func(text string) bool {
 		*entry = policy.Entry{}
-		return codec.Decode(text, entry) == nil && entry.Kind != "" && !entry.At.IsZero()
+		return json.Unmarshal([]byte(text), entry) == nil && entry.Kind != "" && !entry.At.IsZero()
 	}
 	for _, text := range texts {
 		for line := range strings.Lines(text) {

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy"
-	"github.com/hookmgr/hookmgr/statefile/codec"
 )
 
 const (
@@ -31,9 +30,9 @@ func (st Store) Append(journal string, entries []policy.Entry) error {
 	if len(entries) == 0 {
 		return nil
 	}
-	lines := make([]byte, 0, 512)
-	for i := range entries {
-		lines = append(codec.Append(lines, &entries[i]), '\n')
+	var lines []byte
+	for _, entry := range entries {
+		lines = append(lines, encode(entry)...)
 	}
 	path := st.path(journalDir, journal)
 	if info, err := os.Stat(path + journalSuffix); err == nil && info.Size() > journalLimit {
@@ -47,7 +46,7 @@ func (st Store) Append(journal string, entries []policy.Entry) error {
 // Describe records whose journal a session's is.
 func (st Store) Describe(s *policy.Session) error {
 	about := About{Journal: s.Journal(), SessionID: s.ID, Name: s.Label(), Project: s.Project}
-	path, data := st.path(journalDir, about.Journal+aboutSuffix), codec.Append(nil, &about)
+	path, data := st.path(journalDir, about.Journal+aboutSuffix), encode(about)
 	if old, _ := os.ReadFile(path); string(old) == string(data) {
 		return nil
 	}
@@ -60,7 +59,7 @@ func (st Store) Journals() ([]About, error) {
 	var all []About
 	for _, name := range names {
 		var about About
-		if data, err := os.ReadFile(st.path(journalDir, name+aboutSuffix)); err == nil && codec.Decode(string(data), &about) == nil {
+		if _, err := readJSON(st.path(journalDir, name+aboutSuffix), &about); err == nil && about.Journal != "" {
 			all = append(all, about)
 		}
 	}

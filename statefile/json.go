@@ -7,11 +7,25 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"reflect"
+	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/hookmgr/hookmgr/policy/plain"
-	"github.com/hookmgr/hookmgr/statefile/codec"
 )
+
+// encode returns one line of JSON. It fails only on a time past the year 9999, which no command accepts.
+func encode[T any](value T) []byte {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		panic(err)
+	}
+	return line.Bytes()
+}
 
 // readJSON fills a value from a file, and returns the file's text. One that is missing or empty leaves
 // the value as it is.
@@ -24,7 +38,7 @@ func readJSON[T any](path string, value *T) (string, error) {
 	}
 	text, err := plain.Decode(data)
 	if err == nil && strings.TrimSpace(text) != "" {
-		err = decodeText(text, value)
+		err = decode([]byte(text), value)
 	}
 	if err != nil {
 		return text, fmt.Errorf("%s cannot be read: %w", path, err)
@@ -32,15 +46,53 @@ func readJSON[T any](path string, value *T) (string, error) {
 	return text, nil
 }
 
-// decodeText is Decode with the causes that someone who edits a file needs.
-func decodeText[T any](text string, value *T) error {
-	err := codec.Decode(text, value)
-	if errors.Is(err, codec.ErrSyntax) {
-		if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
-			return fmt.Errorf("line %d: %w", 1+strings.Count(text[:syntax.Offset], "\n"), syntax)
+// decode gives the causes that someone who edits a file needs.
+func decode[T any](data []byte, value *T) error {
+	err := json.Unmarshal(data, value)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("it is not valid JSON: line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
+	}
+	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	if !ok {
+		return err
+	}
+	want := "a whole number in range"
+	switch mismatch.Type.Kind() {
+	case reflect.String:
+		want = "a text in quotes"
+	case reflect.Bool:
+		want = "true or false"
+	case reflect.Slice:
+		want = "a list"
+	case reflect.Struct:
+		want = "an object"
+	}
+	if mismatch.Field == "" {
+		return errors.New("it is not " + want)
+	}
+	return fmt.Errorf("%s: %.20s is not %s", strings.ReplaceAll(mismatch.Field, ".", ": "), gjson.GetBytes(data, mismatch.Field).Raw, want)
+}
+
+// checkKeys names the first key that decoding would pass over. In a file that people edit, that is a mistake.
+func checkKeys(object gjson.Result, t reflect.Type) error {
+	if t.Kind() != reflect.Struct || !object.IsObject() {
+		return nil
+	}
+	var names []string
+	for field := range t.Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		names = append(names, name)
+	}
+	for key, value := range object.ForEach {
+		i := slices.Index(names, key.Str)
+		if i < 0 {
+			return fmt.Errorf("%.40q is not a key. The keys there are: %s", key.Str, strings.Join(names, ", "))
+		}
+		if err := checkKeys(value, t.Field(i).Type); err != nil {
+			return fmt.Errorf("%s: %w", key.Str, err)
 		}
 	}
-	return err
+	return nil
 }
 
 // editJSON replaces a file that all sessions share with what next returns, under a lock of its own.
@@ -55,7 +107,7 @@ func editJSON[T any](path string, next func() (T, error)) error {
 		return err
 	}
 	var text bytes.Buffer
-	if err := json.Indent(&text, append(codec.Append(nil, &value), '\n'), "", "  "); err != nil {
+	if err := json.Indent(&text, encode(value), "", "  "); err != nil {
 		return err
 	}
 	return replace(path, text.Bytes(), true)

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy"
-	"github.com/hookmgr/hookmgr/statefile/codec"
 )
 
 // outboxLife is how long an alert that the operator's command keeps failing on is worth another try.
@@ -17,7 +16,7 @@ const outboxLife = 12 * time.Hour
 // Spool keeps an alert until the operator's command has taken it. Alerts often come when the network is down.
 func (st Store) Spool(a policy.Alert) error {
 	name := fmt.Sprintf("%020d-%08x%s", a.At.UnixNano(), policy.DigestOf(a.SessionID, a.Text), stateSuffix)
-	return replace(st.path(outboxDir, name), codec.Append(nil, &a), false)
+	return replace(st.path(outboxDir, name), encode(a), false)
 }
 
 // Drain sends the spooled alerts, oldest first, until one fails or more says to stop. If another

@@ -2,12 +2,11 @@ package statefile
 
 import (
 	"github.com/hookmgr/hookmgr/policy"
-	"github.com/hookmgr/hookmgr/statefile/codec"
 )
 
 // PutReceipt stores a final receipt, where it outlives its session.
 func (st Store) PutReceipt(r policy.Receipt) error {
-	return replace(st.path(receiptsDir, r.ID+stateSuffix), codec.Append(nil, &r), false)
+	return replace(st.path(receiptsDir, r.ID+stateSuffix), encode(r), false)
 }
 
 // Receipt returns a message's final receipt, if it has one.

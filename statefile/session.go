@@ -1,6 +1,7 @@
 package statefile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,15 +9,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/tidwall/gjson"
 
 	"github.com/hookmgr/hookmgr/policy"
-	"github.com/hookmgr/hookmgr/statefile/codec"
-	"github.com/hookmgr/hookmgr/statefile/quick"
 )
 
 // Version is the version of the format that this program writes.
@@ -43,9 +40,8 @@ type File struct {
 
 	store Store
 	lock  *flock.Flock
-	// text is what the file holds, without padding, and size its length with it.
-	text string
-	size int
+	// stored is what the file holds.
+	stored []byte
 }
 
 // Bell is the path of a session's doorbell. It is never replaced, so it also carries the session's lock.
@@ -93,8 +89,7 @@ func (st Store) Open(id string, create bool) (*File, error) {
 	return f, nil
 }
 
-// Peek reads a session without its lock, for a look that changes nothing. A file that is being
-// written can fail to read; Open is then the way.
+// Peek reads a session without its lock, for a look that changes nothing.
 func (st Store) Peek(id string) (*File, error) {
 	f := &File{store: st}
 	return f, f.read(id, stateSuffix)
@@ -105,17 +100,19 @@ type damage struct{ error }
 
 func (f *File) read(id, suffix string) error {
 	path := f.store.path(sessionsDir, id+suffix)
-	data, err := quick.ReadFile(path, pageSize+1)
+	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(data) == 0 {
 		return ErrUnknown
 	} else if err != nil {
 		return err
 	}
-	text := content(data)
+	if bytes.IndexByte(data, '\n') == pageSize-1 {
+		data = data[:pageSize]
+	}
 	s := &policy.Session{}
-	err = codec.Decode(text, s)
+	err = decode(data, s)
 	switch {
-	case s.Version > Version || err != nil && !errors.Is(err, codec.ErrSyntax) && gjson.Get(text, "version").Int() > Version:
+	case s.Version > Version:
 		return fmt.Errorf("%s: %w", path, ErrNewer)
 	case err != nil:
 		return damage{err}
@@ -127,7 +124,7 @@ func (f *File) read(id, suffix string) error {
 	}
 	f.Session = s
 	if suffix == stateSuffix {
-		f.text, f.size = text, len(data)
+		f.stored = data
 	}
 	return nil
 }
@@ -165,43 +162,34 @@ func (st Store) Damaged() []string {
 	return paths
 }
 
-func (f *File) encode() []byte { return codec.Append(make([]byte, 0, len(f.text)+512), f.Session) }
-
 // Changed reports whether the session differs from what was read.
-func (f *File) Changed() bool { return string(f.encode()) != f.text }
+func (f *File) Changed() bool { return !bytes.Equal(encode(f.Session), f.stored) }
 
 // Commit stores the session if it has changed. The backup follows before anything is acknowledged, and
 // never holds a change that was refused.
 func (f *File) Commit(backup, durable bool) error {
-	data := f.encode()
-	if string(data) == f.text {
+	data := encode(f.Session)
+	if bytes.Equal(data, f.stored) {
 		return nil
 	}
 	path := f.store.path(sessionsDir, f.Session.ID)
-	size, err := put(path+stateSuffix, f.size, data, durable)
-	// On a full disk the backup makes room, so that `off` still works, unless it is the only copy.
-	if (errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)) && f.size > 0 && os.Remove(path+backupSuffix) == nil {
-		size, err = put(path+stateSuffix, f.size, data, durable)
+	err := replace(path+stateSuffix, data, durable)
+	// On a full disk `off` still has to work. The backup makes room, unless it is the only copy.
+	if diskFull(err) && f.stored != nil {
+		if overwrite(path+stateSuffix, len(f.stored), data) {
+			err = nil
+		} else if os.Remove(path+backupSuffix) == nil {
+			err = replace(path+stateSuffix, data, durable)
+		}
 	}
 	if err != nil {
 		return err
 	}
-	f.text, f.size = string(data), size
-	if backup || durable {
-		putBackup(path+backupSuffix, data)
+	// A stale backup is worse than none.
+	if f.stored = data; (backup || durable) && replace(path+backupSuffix, data, false) != nil {
+		_ = os.Remove(path + backupSuffix)
 	}
 	return nil
-}
-
-// putBackup removes a backup that it cannot bring up to date: a stale one is worse than none.
-func putBackup(path string, data []byte) {
-	size := 0
-	if info, err := os.Stat(path); err == nil {
-		size = int(info.Size())
-	}
-	if _, err := put(path, size, data, false); err != nil {
-		_ = os.Remove(path)
-	}
 }
 
 // Remove deletes the session's files, the backup first so that nothing comes back from it.

@@ -30,38 +30,6 @@ func reopen(t *testing.T, st Store, id string) *File {
 	return f
 }
 
-func TestAStateCrossesThePageSizeBothWays(t *testing.T) {
-	st := newStore(t)
-	save(t, st, "x", true)
-	rest := len(reopen(t, st, "s").text) - 1
-	for _, size := range []int{pageSize - 1, pageSize, pageSize - 1, pageSize + 1, 5 * pageSize, 2 * pageSize, 500, pageSize - 2} {
-		name := strings.Repeat("x", size-rest)
-		save(t, st, name, true)
-		if f := reopen(t, st, "s"); f.Session.Name != name || f.Damage != nil || f.Changed() {
-			t.Errorf("%d bytes: damage %v, a name of %d", size, f.Damage, len(f.Session.Name))
-		}
-		state := read(t, st.path(sessionsDir, "s.json"))
-		if len(state) != max(size+1, pageSize) || state != read(t, st.path(sessionsDir, "s.bak")) {
-			t.Errorf("%d bytes: the file has %d, or its backup differs", size, len(state))
-		}
-	}
-}
-
-func TestAKillBeforeAShrunkStateIsCutLosesNothing(t *testing.T) {
-	st := newStore(t)
-	path := st.path(sessionsDir, "s.json")
-	save(t, st, strings.Repeat("x", 2*pageSize), false)
-	leftover := read(t, path)[pageSize:]
-	save(t, st, "short", false)
-	write(t, path, read(t, path)+leftover)
-	if f := reopen(t, st, "s"); f.Session.Name != "short" || f.Damage != nil {
-		t.Errorf("got %.40q, damage %v", f.Session.Name, f.Damage)
-	}
-	if save(t, st, "next", false); len(read(t, path)) != pageSize {
-		t.Error("the next write leaves the leftover")
-	}
-}
-
 func TestAnUnchangedStateIsNotWritten(t *testing.T) {
 	st := newStore(t)
 	save(t, st, "shop", false)
@@ -76,7 +44,7 @@ func TestDamageIsSetAsideAndTheBackupUsed(t *testing.T) {
 	for text, cause := range map[string]string{
 		`{"version":1,"id":"s"`:                 "not valid JSON",
 		`[]`:                                    "not an object",
-		`{"version":1,"id":"s","since":"noon"}`: "since",
+		`{"version":1,"id":"s","since":"noon"}`: "noon",
 		`{"id":"s","turn":{"phase":"idle"}}`:    "no version",
 		`{"version":1,"id":"t","turn":{"phase":"idle"}}`:   "another session's id",
 		`{"version":1,"id":"s","turn":{"phase":"dozing"}}`: "no known phase",

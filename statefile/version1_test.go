@@ -9,7 +9,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hookmgr/hookmgr/policy"
-	"github.com/hookmgr/hookmgr/statefile/codec"
 )
 
 // The fixture is a state folder as version 1 wrote it. A new field is added to it. Any other change
@@ -42,7 +41,7 @@ func TestVersion1OpensWhole(t *testing.T) {
 // whole checks that a value holds all that its file does, and that the file fills every field.
 func whole[T any](t *testing.T, path string, value *T) {
 	t.Helper()
-	got := gjson.ParseBytes(codec.Append(nil, value))
+	got := gjson.ParseBytes(encode(value))
 	if !reflect.DeepEqual(got.Value(), gjson.Parse(read(t, path)).Value()) {
 		t.Errorf("%s opens as %s", path, got)
 	}

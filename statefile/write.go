@@ -7,16 +7,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"unsafe"
-
-	"github.com/hookmgr/hookmgr/statefile/quick"
+	"syscall"
 )
 
 const (
 	fileMode   = 0o600
 	folderMode = 0o700
-	// pageSize is the most that one write changes as a whole.
+	// pageSize is the step by which a file takes room on the disk.
 	pageSize = 4096
 )
 
@@ -33,7 +30,16 @@ func makingFolder(path string, create func() error) error {
 }
 
 func writeFile(path string, flag int, data []byte, durable bool) error {
-	return makingFolder(path, func() error { return quick.WriteFile(path, flag, fileMode, data, durable) })
+	return makingFolder(path, func() error {
+		f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|syscall.O_NONBLOCK|flag, fileMode)
+		if err != nil {
+			return err
+		}
+		if _, err = f.Write(data); err == nil && durable {
+			err = f.Sync()
+		}
+		return errors.Join(err, f.Close())
+	})
 }
 
 // replace gives path new content in one step. The caller holds the lock that covers path.
@@ -58,32 +64,15 @@ func syncFolder(dir string) error {
 	return errors.Join(f.Sync(), f.Close())
 }
 
-// put is replace for a file that is written often and now holds size bytes. Content that fits a page
-// is padded to one and overwritten by a single write, which a killed process cannot leave half done,
-// needs no free space, and takes a fraction of the time of a rename.
-func put(path string, size int, data []byte, durable bool) (newSize int, err error) {
-	if len(data) >= pageSize {
-		return len(data) + 1, replace(path, append(data, '\n'), durable)
-	}
-	page := slices.Grow(data, pageSize-len(data))[:pageSize]
-	for i := len(data); i < pageSize; i++ {
-		page[i] = ' '
-	}
-	page[pageSize-1] = '\n'
-	if err = writeFile(path, 0, page, durable); err == nil && size > pageSize {
-		// What follows the page no longer counts, and the next write tries again to cut it.
-		_ = os.Truncate(path, pageSize)
-	}
-	return pageSize, err
+func diskFull(err error) bool {
+	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
 }
 
-// content is what put last wrote, without its padding. A first line of exactly one page is all of it.
-func content(data []byte) string {
-	if bytes.IndexByte(data, '\n') == pageSize-1 {
-		data = data[:pageSize]
-	}
-	data = bytes.TrimRight(data, " \n")
-	return unsafe.String(unsafe.SliceData(data), len(data))
+// overwrite writes over a file of some size in the room that it has, which a full disk still allows. It
+// reports false if the data needs more.
+func overwrite(path string, size int, data []byte) bool {
+	padded := append(data, bytes.Repeat([]byte(" "), max(size-len(data), 0))...)
+	return len(data) <= (size+pageSize-1)/pageSize*pageSize && writeFile(path, 0, padded, true) == nil
 }
 
 // closeQuietly closes what was only read, where an error loses nothing.

@@ -39,7 +39,7 @@ type cli struct {
 const description = "Keeps a Claude Code session working on a standing objective until you say otherwise.\n\n" +
 	"To begin: `hookmgr install`, start Claude Code, and type `/manage <objective>`."
 
-func parseAndRun(args []string) int {
+func run(args []string) error {
 	parser := kong.Must(&cli{}, kong.Name("hookmgr"), kong.Description(description), kong.Vars{"version": versionLine()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))
 	switch {
@@ -50,9 +50,13 @@ func parseAndRun(args []string) int {
 	}
 	ctx, err := parser.Parse(args)
 	if err != nil {
-		return finish(fmt.Errorf("%w\n%s", err, usageHint(err)))
+		return fmt.Errorf("%w\n%s", err, usageHint(err))
 	}
-	return direct(func(r *hookrt.Runtime) error { return ctx.Run(r) })
+	// The hook and the status line take no runtime, since they answer even where there is no state folder.
+	if err := ctx.BindToProvider(hookrt.Open); err != nil {
+		return err
+	}
+	return ctx.Run()
 }
 
 func usageHint(err error) string {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	_ "github.com/hookmgr/hookmgr/cmd/hookmgr/internal/early" // Answers the usual hook calls.
 	"github.com/hookmgr/hookmgr/hookrt"
 )
 

@@ -65,10 +65,6 @@ func goalLine(id string) string {
 		return ""
 	}
 	file, err := r.Store.Peek(id)
-	if err != nil && !errors.Is(err, statefile.ErrUnknown) {
-		// A hook may have been writing it.
-		file, err = r.Store.Peek(id)
-	}
 	if err != nil || file.Session.Goal == nil {
 		return ""
 	}

@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/hookmgr/hookmgr/statefile/quick"
+	"github.com/hookmgr/hookmgr/hookrt/files"
 )
 
 // MaxSettingsSize is the largest settings file that hookmgr reads.
@@ -83,6 +83,6 @@ func Files(managedDir, configDir, project string) []File {
 
 // ReadFile returns the text of a regular file of at most MaxSettingsSize bytes. It never waits on a pipe.
 func ReadFile(path string) (string, error) {
-	data, err := quick.ReadRegular(path, MaxSettingsSize)
+	data, err := files.Read(path, MaxSettingsSize)
 	return string(data), err
 }

@@ -3,6 +3,7 @@
 package notify
 
 import (
+	"encoding/json"
 	"errors"
 	"os"
 	"os/exec"
@@ -14,7 +15,6 @@ import (
 	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/plain"
-	"github.com/hookmgr/hookmgr/statefile/codec"
 )
 
 const desktopLimit = 3 * time.Second
@@ -78,8 +78,12 @@ func withBus(env []string) []string {
 
 // Command gives an alert to the operator's command, as one line of JSON on its standard input.
 func Command(config policy.Config, a policy.Alert) error {
+	line, err := json.Marshal(a)
+	if err != nil {
+		return err
+	}
 	return run(proc.Command{
-		Args: []string{"/bin/sh", "-c", config.AlertCommand}, Stdin: append(codec.Append(nil, &a), '\n'),
+		Args: []string{"/bin/sh", "-c", config.AlertCommand}, Stdin: append(line, '\n'),
 		Dir: os.Getenv("HOME"), Limit: config.AlertTime(),
 	})
 }

@@ -5,19 +5,17 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-
-	"github.com/hookmgr/hookmgr/statefile/quick"
 )
 
 // bootID tells a start time from the same one after a restart, since start times count from boot.
 var bootID = sync.OnceValue(func() string {
-	id, _ := quick.ReadFile("/proc/sys/kernel/random/boot_id", 64)
+	id, _ := os.ReadFile("/proc/sys/kernel/random/boot_id")
 	return string(id[:min(len(id), 8)])
 })
 
 // lookUp reads /proc/<pid>/stat, as proc(5) describes it. A zombie has no start.
 func lookUp(pid int) (start string, parent int) {
-	data, err := quick.ReadFile("/proc/"+strconv.Itoa(pid)+"/stat", 1024)
+	data, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
 	if err != nil {
 		return "", 0
 	}

@@ -74,7 +74,7 @@ func (e *ends) opening(text string) bool {
 	}
 	l := split(text)
 	if e.cwd == "" && l.cwd != "" {
-		e.cwd, e.foreign = strings.Clone(l.cwd), l.sidechain || strings.HasPrefix(l.entrypoint, "sdk")
+		e.cwd, e.foreign = l.cwd, l.sidechain || strings.HasPrefix(l.entrypoint, "sdk")
 		if at := l.at(); at != nil {
 			e.started = *at
 		}
@@ -104,8 +104,8 @@ func (r endReader) closing(f *os.File, info fs.FileInfo, e *ends) time.Time {
 		_, data, _ = bytes.Cut(data, []byte("\n"))
 	}
 	var last string
-	for line := range bytes.Lines(data) {
-		if text := borrow(line); bookkeeping(text) {
+	for text := range strings.Lines(string(data)) {
+		if bookkeeping(text) {
 			e.title(text)
 		} else if strings.HasSuffix(text, "\n") {
 			last = text
@@ -120,9 +120,9 @@ func (r endReader) closing(f *os.File, info fs.FileInfo, e *ends) time.Time {
 func (e *ends) title(text string) {
 	switch {
 	case strings.HasPrefix(text, `{"type":"custom-title"`):
-		e.named = strings.Clone(gjson.Get(text, "customTitle").Str)
+		e.named = gjson.Get(text, "customTitle").Str
 	case strings.HasPrefix(text, `{"type":"ai-title"`):
-		e.generated = strings.Clone(gjson.Get(text, "aiTitle").Str)
+		e.generated = gjson.Get(text, "aiTitle").Str
 	}
 }
 

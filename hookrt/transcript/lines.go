@@ -3,18 +3,17 @@ package transcript
 import (
 	"bytes"
 	"io"
-	"unsafe"
+	"strings"
 )
 
 const (
-	// chunkSize is small, because a hook pays for each page of memory that it touches.
 	chunkSize = 64 << 10
 	// maxLine is the longest line that is read. A longer one is skipped.
 	maxLine = 64 << 20
 )
 
 // eachLine reports the whole lines between two offsets for as long as each returns true, and returns the
-// offset after the last. It reads a chunk at a time. A line is valid only during its call.
+// offset after the last. It reads a chunk at a time.
 func eachLine(f io.ReaderAt, chunk []byte, offset, end int64, each func(line string) bool) (int64, error) {
 	var long []byte
 	for offset < end {
@@ -41,17 +40,14 @@ func eachLine(f io.ReaderAt, chunk []byte, offset, end int64, each func(line str
 				return offset, err
 			}
 		}
-		for line := range bytes.Lines(data) {
-			if offset += int64(len(line)); !each(borrow(line)) {
+		for line := range strings.Lines(string(data)) {
+			if offset += int64(len(line)); !each(line) {
 				return offset, nil
 			}
 		}
 	}
 	return offset, nil
 }
-
-// borrow reads bytes as a string without a copy. The string is valid only until they change.
-func borrow(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
 
 // findLineEnd returns the offset after the next line end.
 func findLineEnd(f io.ReaderAt, chunk []byte, offset, end int64) (next int64, found bool, err error) {

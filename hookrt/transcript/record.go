@@ -87,7 +87,7 @@ func bookkeeping(text string) bool {
 	return typed
 }
 
-// parse gives a line its meaning, and moves leaf on. The record shares no memory with the line.
+// parse gives a line its meaning, and moves leaf on.
 func parse(text string, leaf *policy.Digest) (policy.Record, bool) {
 	if bookkeeping(text) {
 		return policy.Record{}, false
@@ -105,7 +105,7 @@ func parse(text string, leaf *policy.Digest) (policy.Record, bool) {
 	case "queue-operation":
 		r = l.queue()
 	case "continued-in":
-		r = policy.Record{Kind: policy.RecordMoved, Text: strings.Clone(plain.Head(gjson.Get(text, "continuedInSessionId").Str, 128))}
+		r = policy.Record{Kind: policy.RecordMoved, Text: plain.Head(gjson.Get(text, "continuedInSessionId").Str, 128)}
 	case "system":
 		if l.subtype == "compact_boundary" {
 			r = policy.Record{Kind: policy.RecordCompaction, Automatic: l.compaction.Get("trigger").Str == "auto"}
@@ -135,7 +135,7 @@ func blocksOf(content gjson.Result) (b blocks) {
 		case "text":
 			b.texts = append(b.texts, block.Get("text").Str)
 		case "tool_use":
-			name := strings.Clone(plain.Line(block.Get("name").Str, 80))
+			name := plain.Line(block.Get("name").Str, 80)
 			b.calls = append(b.calls, policy.Tool{ID: policy.DigestOf(block.Get("id").Str), Name: name})
 		case "tool_result":
 			b.results = append(b.results, policy.Tool{ID: policy.DigestOf(block.Get("tool_use_id").Str)})
@@ -145,7 +145,7 @@ func blocksOf(content gjson.Result) (b blocks) {
 	return b
 }
 
-func (b blocks) text() string { return strings.Clone(plain.Head(strings.Join(b.texts, "\n"), maxText)) }
+func (b blocks) text() string { return plain.Head(strings.Join(b.texts, "\n"), maxText) }
 
 func (l line) answer() policy.Record {
 	var id, model, stop string
@@ -166,7 +166,7 @@ func (l line) answer() policy.Record {
 		return true
 	})
 	if l.apiError {
-		r := policy.Record{Kind: policy.RecordError, Error: strings.Clone(plain.Head(l.errorType, 60))}
+		r := policy.Record{Kind: policy.RecordError, Error: plain.Head(l.errorType, 60)}
 		if at := l.quota.Get("resetsAt").Int(); at > 0 && at < 1<<34 && l.errorType == "rate_limit" {
 			r.Reset = new(time.Unix(at, 0))
 		}
@@ -229,14 +229,14 @@ func wakeMarks(prompt string) []string {
 	if !policy.IsWake(prompt) {
 		return nil
 	}
-	return policy.Marks(strings.Clone(prompt))
+	return policy.Marks(prompt)
 }
 
 func (l line) hookContext() policy.Record {
 	var marks []string
 	switch l.attachment.Get("type").Str {
 	case "hook_additional_context":
-		marks = policy.Marks(strings.Clone(l.attachment.Get("content").Raw))
+		marks = policy.Marks(l.attachment.Get("content").Raw)
 	case "queued_command":
 		marks = wakeMarks(l.attachment.Get("prompt").Str)
 	}

@@ -1,9 +1,10 @@
 package wire
 
 import (
+	"encoding/json"
+
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/plain"
-	"github.com/hookmgr/hookmgr/statefile/codec"
 )
 
 // tellLimit stays under the client's cap on a hook's strings.
@@ -75,5 +76,6 @@ func Encode(h policy.Hook, a policy.Answer, bell, sequence string) Reply {
 	if a.Say != "" || a.Block || a.Watch || a.Deny != "" {
 		out.Specific = &detail
 	}
-	return Reply{Stdout: append(codec.Append(make([]byte, 0, 512), &out), '\n')}
+	line, _ := json.Marshal(out)
+	return Reply{Stdout: append(line, '\n')}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unsafe"
 
 	"github.com/tidwall/gjson"
 
@@ -16,22 +15,23 @@ import (
 // MaxPayload is the largest payload that is read.
 const MaxPayload = 64 << 20
 
-// ReadPayload reads a payload whole. The buffer grows in two steps, the last to the limit: pages that
-// are never written cost nothing, so a large payload takes its own size in memory and no more.
+// ReadPayload reads a payload whole. A large one gets all its room at once, since growing by steps
+// would take several times its size.
 func ReadPayload(r io.Reader) (string, error) {
-	var buf []byte
-	for _, size := range [...]int{4 << 10, 256 << 10, MaxPayload + 1} {
-		grown := make([]byte, size)
-		have := copy(grown, buf)
-		n, err := io.ReadFull(r, grown[have:])
-		buf = grown[:have+n]
-		if err == io.ErrUnexpectedEOF || err == io.EOF {
-			return unsafe.String(unsafe.SliceData(buf), len(buf)), nil
-		} else if err != nil {
-			return "", fmt.Errorf("the hook payload cannot be read: %w", err)
-		}
+	const usual = 256 << 10
+	var payload strings.Builder
+	_, err := io.CopyN(&payload, r, usual)
+	if err == nil {
+		payload.Grow(MaxPayload)
+		_, err = io.CopyN(&payload, r, MaxPayload+1-usual)
 	}
-	return "", errors.New("the hook payload is over the limit of 64 MiB")
+	switch {
+	case err == nil:
+		return "", errors.New("the hook payload is over the limit of 64 MiB")
+	case errors.Is(err, io.EOF):
+		return payload.String(), nil
+	}
+	return "", fmt.Errorf("the hook payload cannot be read: %w", err)
 }
 
 // Parse reads a payload. With an error, the hook holds whatever could be told.

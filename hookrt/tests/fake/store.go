@@ -1,12 +1,12 @@
 package fake
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/statefile"
-	"github.com/hookmgr/hookmgr/statefile/codec"
 )
 
 // Store keeps sessions between passes.
@@ -28,7 +28,7 @@ func (m Memory) Load(id string) (*policy.Session, error) {
 		return nil, statefile.ErrUnknown
 	}
 	s := &policy.Session{}
-	if err := codec.Decode(text, s); err != nil {
+	if err := json.Unmarshal([]byte(text), s); err != nil {
 		return nil, err
 	}
 	return s, s.Validate()
@@ -39,7 +39,8 @@ func (m Memory) Save(s *policy.Session, out policy.Outcome) error {
 	if out.Forget {
 		delete(m, s.ID)
 	} else {
-		m[s.ID] = string(codec.Append(make([]byte, 0, len(m[s.ID])+256), s))
+		data, _ := json.Marshal(s)
+		m[s.ID] = string(data)
 	}
 	return nil
 }

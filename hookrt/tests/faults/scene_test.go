@@ -43,7 +43,7 @@ func sceneIn(t *testing.T, w *rig.World, goal string) scene {
 	return s
 }
 
-// eachSize runs a test on a state that is overwritten in place, and on one that is replaced by a rename.
+// eachSize runs a test on a state that fits one page of the disk, and on one that does not.
 func eachSize(t *testing.T, test func(t *testing.T, goal string)) {
 	t.Run("under a page", func(t *testing.T) { test(t, objective) })
 	t.Run("over a page", func(t *testing.T) { test(t, objective+strings.Repeat(", and then the next", 400)) })

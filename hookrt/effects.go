@@ -2,103 +2,107 @@ package hookrt
 
 import (
 	"errors"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/notify"
+	"github.com/hookmgr/hookmgr/hookrt/proc"
+	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/config"
+	"github.com/hookmgr/hookmgr/policy/handover"
+	"github.com/hookmgr/hookmgr/policy/mail"
+	"github.com/hookmgr/hookmgr/policy/note"
 	"github.com/hookmgr/hookmgr/statefile"
 )
 
 // drainLimit is how long a process goes on starting alert commands. The rest wait for the next tick.
 const drainLimit = 5 * time.Second
 
-// follow carries out a committed decision. No lock is held, so that no hook waits on a command.
-func (r *Runtime) follow(res result) {
-	r.ring(res)
-	r.carryOut(res)
+// machine is the real Machine.
+type machine struct{ *Runtime }
+
+func (m machine) Open(id string, create bool) (File, error) { return m.Store.Open(id, create) }
+func (m machine) Facts() policy.Facts                       { return &facts{Runtime: m.Runtime} }
+func (m machine) PutReceipt(r mail.Worded) error            { return m.Store.PutReceipt(r) }
+
+func (m machine) Do(s *policy.Session, effect policy.Effect) error {
+	switch e := effect.(type) {
+	case policy.SetRules:
+		return m.Store.EditConfig(func(c *config.Config) error { c.Rules = config.Rules(e); return nil })
+	case policy.MakeFolder:
+		return makeFolder(e.Tree)
+	case policy.WriteBrief:
+		return writeBrief(e)
+	case policy.RegisterClient:
+		return m.Store.LinkClient(s)
+	case policy.LearnCompaction:
+		return m.Store.AddCompaction(handover.Compaction(e))
+	case policy.Ring:
+		time.Sleep(e.After)
+		return m.Store.Ring(s.ID)
+	case policy.CopyHandover:
+		return appendHandover(e, m.Now())
+	case policy.Launch:
+		return m.launch(e)
+	}
+	return fmt.Errorf("%T is not the machine's to carry out", effect)
 }
 
-func (r *Runtime) ring(res result) {
-	if res.Ring {
-		time.Sleep(res.RingAfter)
-		r.note(res.session, "the doorbell cannot be rung", r.Store.Ring(res.session.ID))
+func (m machine) Check(c policy.Check) policy.Checked {
+	limits, _ := m.Store.Config()
+	output, err := proc.Command{Args: []string{"/bin/sh", "-c", c.Command}, Dir: c.Dir, Limit: limits.DoneWhenTime()}.Run()
+	if err != nil {
+		output = strings.TrimSpace(output) + "\n(" + err.Error() + ")"
 	}
+	return policy.Checked{Command: c.Command, Passed: err == nil, Output: output}
 }
 
-// carryOut has the effects that can take time.
-func (r *Runtime) carryOut(res result) {
-	s := res.session
-	if res.Copy != nil {
-		if err := appendHandover(*res.Copy, r.Now()); err != nil {
-			r.report(s, policy.CopyFailed{Cause: err.Error()})
-		}
+func (m machine) Append(s *policy.Session, entries []policy.Entry) error {
+	if s == nil {
+		return m.Store.Append(statefile.Faults, entries)
 	}
-	if len(res.Alerts) > 0 {
-		config := r.announce(s, res.Alerts...)
-		// The pass has no effects of its own, and a session that has been forgotten resends nothing.
-		if _, err := r.pass(s.ID, policy.Alerted{Alerts: res.Alerts}); !errors.Is(err, statefile.ErrUnknown) {
-			r.note(s, "an alert cannot be recorded as sent", err)
-		}
-		r.drainAlerts(config)
-	}
-	if res.Launch != nil {
-		if err := r.launch(res.Launch); err != nil {
-			r.report(s, policy.LaunchFailed{Cause: err.Error()})
-		}
-	}
-	// One answer is posted at a time. Reporting it brings on the next.
-	if len(s.Mail.Outgoing) > 0 {
-		letter := s.Mail.Outgoing[0]
-		posted, err := r.pass(r.addressee(letter), policy.Post{Message: letter.Message})
-		if err == nil {
-			r.ring(posted)
-			err = posted.Err
-		}
-		if err == nil || errors.Is(err, statefile.ErrUnknown) {
-			r.report(s, policy.Posted{ID: letter.Message.ID})
-		} else {
-			r.note(s, "an answer cannot be posted yet", err)
-		}
-	}
+	return errors.Join(m.Store.Describe(s), m.Store.Append(s.Journal(), entries))
 }
 
-// report tells the policy how an effect went.
-func (r *Runtime) report(s *policy.Session, event policy.Event) {
-	_, _, err := r.Apply(s.ID, event)
-	r.note(s, "an effect cannot be recorded", err)
-}
-
-// alert sends an alert that no session's state keeps. The session may be nil.
-func (r *Runtime) alert(s *policy.Session, a policy.Alert) {
-	r.drainAlerts(r.announce(s, a))
-}
-
-// announce shows alerts on the desktop, and spools them for the operator's command. It returns the
-// configuration that it went by.
-func (r *Runtime) announce(s *policy.Session, alerts ...policy.Alert) policy.Config {
-	config, err := r.Store.Config()
-	r.note(s, "the configuration", err)
-	for _, a := range alerts {
-		if config.AlertCommand != "" && r.Store.Spool(a) != nil {
-			r.note(s, "the alert command failed", notify.Command(config, a))
+// Announce shows alerts on the desktop, and spools them for the operator's command.
+func (m machine) Announce(notices []alert.Notice, sent func()) {
+	c, err := m.Store.Config()
+	m.pass().fault(nil, "the configuration", err)
+	for _, n := range notices {
+		if c.AlertCommand != "" && m.Store.Spool(n) != nil {
+			m.pass().fault(nil, "the alert command failed", notify.Command(c, n))
 		}
-		if !config.NoDesktop {
-			if err := notify.Desktop(a); !errors.Is(err, notify.ErrNoDesktop) {
-				r.note(nil, "the desktop notification failed", err)
+		if !c.NoDesktop {
+			if err := notify.Desktop(n); !errors.Is(err, notify.ErrNoDesktop) {
+				m.pass().fault(nil, "the desktop notification failed", err)
 			}
 		}
 	}
-	return config
+	sent()
+	m.drainAlerts(c)
 }
 
-func (r *Runtime) drainAlerts(config policy.Config) {
-	if config.AlertCommand == "" {
+// alert sends an alert that no session's state keeps.
+func (r *Runtime) alert(n alert.Notice) { machine{r}.Announce([]alert.Notice{n}, func() {}) }
+
+// alertToFault tells the operator that a failure in hookmgr itself keeps a goal from going on.
+func (r *Runtime) alertToFault(s *policy.Session, err error) {
+	if s != nil && s.Goal != nil {
+		r.alert(wording.Voice{Session: s, Now: r.Now()}.Notice(alert.Alert{Topic: alert.Fault, At: r.Now(), Note: note.FaultAlert.With(err.Error())}))
+	}
+}
+
+func (r *Runtime) drainAlerts(c config.Config) {
+	if c.AlertCommand == "" {
 		return
 	}
 	start := time.Now()
-	r.note(nil, "the alert command failed, and is tried again at the next tick", r.Store.Drain(r.Now(),
+	r.pass().fault(nil, "the alert command failed, and is tried again at the next tick", r.Store.Drain(r.Now(),
 		func() bool { return time.Since(start) < drainLimit },
-		func(a policy.Alert) error { return notify.Command(config, a) }))
+		func(n alert.Notice) error { return notify.Command(c, n) }))
 }
 
 // Channel is the result of a test alert on one channel.
@@ -108,18 +112,17 @@ type Channel struct {
 }
 
 // TestAlert sends an alert by each channel that is on and can be reached from a shell.
-func (r *Runtime) TestAlert() ([]Channel, error) {
-	config, err := r.Store.Config()
+func (r *Runtime) TestAlert() (channels []Channel, err error) {
+	c, err := r.Store.Config()
 	if err != nil {
 		return nil, err
 	}
-	a := policy.Alert{At: r.Now(), Topic: policy.TopicTest, Title: "hookmgr: test", Text: "Alerts reach you."}
-	var channels []Channel
-	if !config.NoDesktop {
-		channels = append(channels, Channel{"desktop", notify.Desktop(a)})
+	n := alert.Notice{At: r.Now(), Topic: alert.Test, Title: "hookmgr: test", Text: "Alerts reach you."}
+	if !c.NoDesktop {
+		channels = append(channels, Channel{"desktop", notify.Desktop(n)})
 	}
-	if config.AlertCommand != "" {
-		channels = append(channels, Channel{"alert-command", notify.Command(config, a)})
+	if c.AlertCommand != "" {
+		channels = append(channels, Channel{"alert-command", notify.Command(c, n)})
 	}
 	return channels, nil
 }

@@ -3,7 +3,6 @@ package hookrt
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -13,30 +12,36 @@ import (
 
 	"github.com/hookmgr/hookmgr/hookrt/client"
 	"github.com/hookmgr/hookmgr/hookrt/files"
+	"github.com/hookmgr/hookmgr/hookrt/git"
 	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/hookrt/transcript"
 	"github.com/hookmgr/hookmgr/hooks"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/caller"
+	"github.com/hookmgr/hookmgr/policy/config"
+	"github.com/hookmgr/hookmgr/policy/place"
+	"github.com/hookmgr/hookmgr/policy/record"
+	"github.com/hookmgr/hookmgr/policy/turn"
 	"github.com/hookmgr/hookmgr/statefile"
 )
 
 // facts answers the policy from the real world, for one pass.
 type facts struct {
 	*Runtime
-	config    *policy.Config
+	loaded    *config.Config
 	configErr error
 	settings  *client.Settings
 }
 
-func (*facts) Transcript(path string, from *policy.Cursor, each func(policy.Record)) policy.Scan {
+func (*facts) Transcript(path string, from *record.Cursor, each func(record.Record)) record.Scan {
 	return transcript.Read(path, from, each)
 }
 
-func (*facts) Identify(pid int) policy.Process { return proc.Identify(pid) }
+func (*facts) Identify(pid int) caller.Process { return proc.Identify(pid) }
 
-func (*facts) Alive(p policy.Process) bool { return proc.Alive(p) }
+func (*facts) Alive(p caller.Process) bool { return proc.Alive(p) }
 
-func (f *facts) Nested(p policy.Process) bool {
+func (f *facts) Nested(p caller.Process) bool {
 	if _, env := proc.Invocation(p.PID); proc.Lookup(env, childMarker) != "" {
 		return true
 	}
@@ -44,32 +49,26 @@ func (f *facts) Nested(p policy.Process) bool {
 	return below
 }
 
-func (f *facts) WiringOf(p policy.Process) *policy.Wiring {
-	if link, known := f.Store.Client(p); known {
-		return &link.Wiring
-	}
-	return nil
-}
+func (f *facts) Registered(p caller.Process) (caller.Link, bool) { return f.Store.Client(p) }
 
 // Activity reads the file in which the client lists itself. The client does not promise it.
-func (*facts) Activity(s *policy.Session) policy.Activity {
+func (*facts) Activity(s *policy.Session) (name string, status turn.Status) {
 	data, _ := files.Read(s.Client.ConfigDir+"/sessions/"+strconv.Itoa(s.Client.Process.PID)+".json", 64<<10)
 	entry := gjson.ParseBytes(data)
 	if entry.Get("sessionId").Str != s.ID {
-		return policy.Activity{}
+		return "", ""
 	}
-	activity := policy.Activity{Name: entry.Get("name").Str}
-	switch status := policy.Status(entry.Get("status").Str); status {
-	case policy.StatusIdle, policy.StatusBusy, policy.StatusWaiting:
-		activity.Status = status
+	switch said := turn.Status(entry.Get("status").Str); said {
+	case turn.StatusIdle, turn.StatusBusy, turn.StatusWaiting:
+		status = said
 	case "shell":
 		// At its prompt, with a shell running in the background.
-		activity.Status = policy.StatusIdle
+		status = turn.StatusIdle
 	}
-	return activity
+	return entry.Get("name").Str, status
 }
 
-func (*facts) Arguments(p policy.Process) []string {
+func (*facts) Arguments(p caller.Process) []string {
 	if args, _ := proc.Invocation(p.PID); proc.Alive(p) {
 		return args
 	}
@@ -78,14 +77,14 @@ func (*facts) Arguments(p policy.Process) []string {
 
 func (f *facts) clientSettings(s *policy.Session) *client.Settings {
 	if f.settings == nil {
-		f.settings = new(client.LoadSettings(s.Client.ConfigDir, s.Project))
+		f.settings = new(client.LoadSettings(s.Client.ConfigDir, s.Place.Project))
 	}
 	return f.settings
 }
 
-func (f *facts) Settings(s *policy.Session) policy.Settings {
+func (f *facts) Settings(s *policy.Session) caller.Settings {
 	found := f.clientSettings(s)
-	settings := policy.Settings{DefaultMode: policy.Mode(found.DefaultMode), Inbound: found.Inbound, HooksOff: found.HooksDisabled || !found.HasHookmgr}
+	settings := caller.Settings{DefaultMode: caller.Mode(found.DefaultMode), Inbound: found.Inbound, HooksOff: found.HooksDisabled || !found.HasHookmgr}
 	if found.AutoCompactWindow > 0 {
 		settings.CompactWindow = &found.AutoCompactWindow
 	}
@@ -101,12 +100,12 @@ func (f *facts) OthersLive(s *policy.Session) bool {
 	return false
 }
 
-func (f *facts) Config() (policy.Config, error) {
-	if f.config == nil {
-		f.config = &policy.Config{}
-		*f.config, f.configErr = f.Store.Config()
+func (f *facts) Config() (config.Config, error) {
+	if f.loaded == nil {
+		f.loaded = &config.Config{}
+		*f.loaded, f.configErr = f.Store.Config()
 	}
-	return *f.config, f.configErr
+	return *f.loaded, f.configErr
 }
 
 func (f *facts) LastTick() *time.Time { return f.Store.Stamped(statefile.TickStamp) }
@@ -115,8 +114,8 @@ func (f *facts) Compactions(root string, window int64) []int64 {
 	return f.Store.Compactions(root, window)
 }
 
-func (f *facts) Places() policy.Places {
-	return policy.Places{Home: f.Home, State: f.Store.Dir, Program: filepath.Join(f.Home, hooks.BinaryPath, "../..")}
+func (f *facts) Own() place.Own {
+	return place.Own{Home: f.Home, State: f.Store.Dir, Program: filepath.Join(f.Home, hooks.BinaryPath, "../..")}
 }
 
 func (f *facts) Command() string {
@@ -126,7 +125,17 @@ func (f *facts) Command() string {
 	return "~/" + hooks.BinaryPath
 }
 
-func (f *facts) Checkout(dir string) string { return f.repository(dir).Top }
+func (f *facts) Locate(project, cwd string) place.Place { return git.Locate(f.Home, project, cwd) }
+
+func (f *facts) IDs() []string {
+	ids, _ := f.Store.IDs()
+	return ids
+}
+
+func (f *facts) Peek(id string) *policy.Session {
+	file, _ := f.Store.Peek(id)
+	return file.Session
+}
 
 func (*facts) Zone(name string) *time.Location { return zone(name) }
 
@@ -136,23 +145,3 @@ func (f *facts) Settled(id string) bool {
 }
 
 func (*facts) NewID() string { return fmt.Sprintf("%08x", rand.Uint32()) }
-
-// repository finds the checkout around dir. The search stops below the home folder, so that a
-// repository of dotfiles there does not claim every folder in it.
-func (r *Runtime) repository(dir string) client.Repository {
-	repo, found := client.FindRepository(dir)
-	if !found || dir == "" {
-		return client.Repository{}
-	}
-	if info, err := os.Stat(repo.Top); err == nil {
-		for above := r.Home; filepath.IsAbs(above) && len(above) > 1; above = filepath.Dir(above) {
-			if filepath.Base(above) != filepath.Base(repo.Top) && above != r.Home {
-				continue
-			}
-			if other, err := os.Stat(above); err == nil && os.SameFile(info, other) {
-				return client.Repository{}
-			}
-		}
-	}
-	return repo
-}

@@ -11,9 +11,10 @@ import (
 
 	"github.com/hookmgr/hookmgr/hookrt/client"
 	"github.com/hookmgr/hookmgr/hookrt/notify"
-	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/hookrt/wire"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/caller"
+	"github.com/hookmgr/hookmgr/policy/redact"
 )
 
 // wakeStatus is the exit status by which a wake entry starts a turn. On other entries it would block the session.
@@ -30,14 +31,14 @@ func Hook(wake bool) (status int) {
 		r = nil
 	}
 	var hook policy.Hook
-	var res result
+	var res Result
 	answered := false
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error: %v", cause)
 		}
 		if err != nil {
-			r.hookFailed(hook, res.session, err, !answered)
+			r.hookFailed(hook, res.Session, err, !answered)
 		}
 	}()
 
@@ -54,39 +55,19 @@ func Hook(wake bool) (status int) {
 		// The entries in the settings answer, so that the plugin's do not answer a second time.
 		return 0
 	}
-	if res, err = r.decideHook(hook); err != nil {
+	if res, err = r.pass().Commit(hook.SessionID, hook); err != nil {
 		return 0
 	}
 	if res.Err != nil {
 		complain("hookmgr: " + res.Err.Error())
 		return 0
 	}
+	for _, send := range policy.EffectsOf[policy.Send](res.Outcome) {
+		res.Answer.Tell = strings.TrimSpace(res.Answer.Tell + "\n" + r.sendTyped(res.Session, send))
+	}
 	status, answered = r.answer(hook, res.Answer), true
-	r.follow(res)
+	r.pass().Follow(res)
 	return status
-}
-
-func (r *Runtime) decideHook(hook policy.Hook) (result, error) {
-	res, err := r.pass(hook.SessionID, hook)
-	if err == nil && res.Check != "" {
-		r.follow(res)
-		hook.Checked = r.check(res.Check, res.CheckDir)
-		res, err = r.pass(hook.SessionID, hook)
-	}
-	if err == nil && res.Send != nil {
-		res.Answer.Tell = strings.TrimSpace(res.Answer.Tell + "\n" + r.sendTyped(res.session, *res.Send))
-	}
-	return res, err
-}
-
-// check runs the operator's done-when command.
-func (r *Runtime) check(command, dir string) *policy.Checked {
-	config, _ := r.Store.Config()
-	output, err := proc.Command{Args: []string{"/bin/sh", "-c", command}, Dir: dir, Limit: config.DoneWhenTime()}.Run()
-	if err != nil {
-		output = strings.TrimSpace(output) + "\n(" + err.Error() + ")"
-	}
-	return &policy.Checked{Command: command, Passed: err == nil, Output: output}
 }
 
 // describeCaller adds what the client says by its environment, and how this process is wired to it.
@@ -98,9 +79,9 @@ func (r *Runtime) describeCaller(h *policy.Hook) {
 	}
 	var stdin syscall.Stat_t
 	socket := syscall.Fstat(0, &stdin) == nil && stdin.Mode&syscall.S_IFMT == syscall.S_IFSOCK
-	h.From = policy.Client{
-		Process:        policy.Process{PID: pid},
-		Wiring:         policy.Wiring{Direct: pid == parent, Socket: socket},
+	h.From = caller.Client{
+		Process:        caller.Process{PID: pid},
+		Wiring:         caller.Wiring{Direct: pid == parent, Socket: socket},
 		Headless:       os.Getenv("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli",
 		PluginDir:      os.Getenv("CLAUDE_PLUGIN_ROOT"),
 		ConfigDir:      client.ConfigDir(r.Home, os.Getenv("CLAUDE_CONFIG_DIR")),
@@ -123,7 +104,7 @@ func numberFromEnv(name string) *int64 {
 	return nil
 }
 
-func (r *Runtime) answer(h policy.Hook, a policy.Answer) (status int) {
+func (r *Runtime) answer(h policy.Hook, a wire.Answer) (status int) {
 	var bell string
 	if a.Watch {
 		bell = r.Store.Bell(h.SessionID)
@@ -137,9 +118,14 @@ func (r *Runtime) answer(h policy.Hook, a policy.Answer) (status int) {
 	return 0
 }
 
-// hookFailed lets the session go on, records why, and tells the operator. The runtime is nil if there is no state folder.
+// hookFailed lets the session go on, records why, and tells the operator. A command that was not carried out
+// does not reach the model. The runtime is nil if there is no state folder.
 func (r *Runtime) hookFailed(h policy.Hook, s *policy.Session, err error, answer bool) {
-	failure := policy.HookFailure(h, err)
+	failure := wire.Answer{Tell: "hookmgr: " + redact.Line(err.Error(), 600)}
+	if command, own := caller.CommandNamed(h.Command, h.Text); own {
+		failure.Block = true
+		failure.Tell += "\nThe command was not carried out: /" + command.Name + " " + redact.Line(command.Args, 2000)
+	}
 	complain(failure.Tell)
 	if answer {
 		r.answer(h, failure)
@@ -147,9 +133,9 @@ func (r *Runtime) hookFailed(h policy.Hook, s *policy.Session, err error, answer
 	if r == nil {
 		return
 	}
-	r.note(s, strings.TrimSpace("the "+string(h.Name))+" hook failed", err)
-	if h.Name == policy.Stop && s != nil && s.Goal != nil {
-		r.alert(s, policy.FaultAlert(s, err, r.Now()))
+	r.pass().fault(s, strings.TrimSpace("the "+string(h.Name))+" hook failed", err)
+	if h.Name == policy.Stop {
+		r.alertToFault(s, err)
 	}
 }
 

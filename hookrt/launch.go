@@ -11,6 +11,8 @@ import (
 	"github.com/hookmgr/hookmgr/hookrt/client"
 	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/caller"
+	"github.com/hookmgr/hookmgr/policy/launch"
 	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
@@ -18,16 +20,16 @@ import (
 const launchLimit = 45 * time.Second
 
 // Recipe takes the provider's settings from the running client, or from this shell if the client is gone.
-func (f *facts) Recipe(s *policy.Session) (policy.Recipe, error) {
+func (f *facts) Recipe(s *policy.Session) (launch.Recipe, error) {
 	program, err := client.Find(f.Home)
 	if err != nil {
-		return policy.Recipe{}, err
+		return launch.Recipe{}, err
 	}
-	return policy.NewRecipe(program, clientEnv(s.Client.Process)), nil
+	return launch.NewRecipe(program, clientEnv(s.Client.Process)), nil
 }
 
 // clientEnv is the environment that a client was started with, or else this process's own.
-func clientEnv(p policy.Process) []string {
+func clientEnv(p caller.Process) []string {
 	if _, env := proc.Invocation(p.PID); proc.Alive(p) && len(env) > 0 {
 		return env
 	}
@@ -35,7 +37,7 @@ func clientEnv(p policy.Process) []string {
 }
 
 // launch starts a background client in the session's own working tree.
-func (r *Runtime) launch(l *policy.Launch) error {
+func (r *Runtime) launch(l policy.Launch) error {
 	program, err := client.Find(r.Home)
 	env := os.Environ()
 	if l.Recipe != nil {
@@ -64,7 +66,7 @@ func (r *Runtime) launch(l *policy.Launch) error {
 	}
 	env = slices.DeleteFunc(env, func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
-		return policy.MarksChild(name)
+		return launch.MarksChild(name)
 	})
 	output, err := proc.Command{Args: append(args, l.Prompt), Dir: l.Dir, Env: env, Limit: launchLimit}.Run()
 	if err != nil {

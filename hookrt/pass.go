@@ -1,163 +1,195 @@
 package hookrt
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
 
-	"github.com/hookmgr/hookmgr/hookrt/proc"
+	"github.com/hookmgr/hookmgr/hookrt/wire"
+	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/mail"
 	"github.com/hookmgr/hookmgr/statefile"
 )
 
-// result is a pass that has been committed, with its effects still to come.
-type result struct {
-	session *policy.Session
+// Machine is what a pass runs on: the real one, or a simulation's.
+type Machine interface {
+	// Open locks a session and reads it. With create, one that has no state starts empty.
+	Open(id string, create bool) (File, error)
+	// Facts returns the facts for one pass.
+	Facts() policy.Facts
+	Now() time.Time
+	// Do carries out an effect that has no words for the operator in it.
+	Do(*policy.Session, policy.Effect) error
+	Check(policy.Check) policy.Checked
+	PutReceipt(mail.Worded) error
+	// Append adds to a session's journal, or with none to that of faults.
+	Append(*policy.Session, []policy.Entry) error
+	// Announce hands alerts to the operator's channels, and calls sent before it waits for any of them.
+	Announce(notices []alert.Notice, sent func())
+}
+
+// File is a locked session.
+type File interface {
+	// Read also reports whether the file was damaged.
+	Read() (*policy.Session, *policy.Recovered)
+	Save(policy.Save) error
+	Close()
+}
+
+// Pass takes events through the policy on a machine.
+type Pass struct{ Machine }
+
+// Result is a decision that has been committed and worded, with its later effects still to come.
+type Result struct {
 	policy.Outcome
+	Session *policy.Session
+	// Answer and Err are those of the outcome, in words.
+	Answer wire.Answer
+	Err    error
+	voice  wording.Voice
 }
 
 // Apply runs an event through a known session, effects included. The error is a refusal or a failure.
-func (r *Runtime) Apply(id string, event policy.Event) (*policy.Session, policy.Outcome, error) {
-	res, err := r.pass(id, event)
+func (p Pass) Apply(id string, event policy.Event) (Result, error) {
+	res, err := p.Commit(id, event)
 	if err != nil {
-		return nil, policy.Outcome{}, err
+		return Result{}, err
 	}
-	r.follow(res)
-	return res.session, res.Outcome, res.Err
+	p.Follow(res)
+	return res, res.Err
 }
 
-// pass decides an event under the session's lock, and commits the decision.
-func (r *Runtime) pass(id string, event policy.Event) (result, error) {
+// Commit decides an event under the session's lock, and stores the decision. A done-when command runs
+// between two such passes.
+func (p Pass) Commit(id string, event policy.Event) (Result, error) {
+	res, err := p.commitOnce(id, event)
+	if checks := policy.EffectsOf[policy.Check](res.Outcome); err == nil && len(checks) > 0 {
+		p.Follow(res)
+		hook := event.(policy.Hook)
+		hook.Checked = new(p.Check(checks[0]))
+		return p.commitOnce(id, hook)
+	}
+	return res, err
+}
+
+func (p Pass) commitOnce(id string, event policy.Event) (Result, error) {
 	hook, isHook := event.(policy.Hook)
-	file, err := r.Store.Open(id, isHook)
+	file, err := p.Open(id, isHook)
 	if err != nil {
-		return result{}, err
+		return Result{}, err
 	}
 	defer file.Close()
+	s, _ := file.Read()
+	// The session that a goal comes from never locks the one that it goes to, so the two cannot deadlock.
+	other := policy.PreviousOf(s, hook, p.Facts(), p.Now())
+	if !isHook || other == id || !statefile.ValidID(other) {
+		return p.store(file, p.decide(file, event))
+	}
+	previous, err := p.Open(other, false)
+	if errors.Is(err, statefile.ErrUnknown) {
+		return p.store(file, p.decide(file, event))
+	} else if err != nil {
+		return Result{}, err
+	}
+	defer previous.Close()
 
-	var donor *statefile.File
-	if isHook {
-		if donor, err = r.openDonor(file.Session, hook); err != nil {
-			return result{}, err
-		}
-		if donor != nil {
-			defer donor.Close()
-			hook.Donor = donor.Session
-			event = hook
+	hook.Previous, _ = previous.Read()
+	res := p.decide(file, hook)
+	if hook.Previous.OfferedTo != id {
+		return p.store(file, res)
+	}
+	if err := previous.Save(policy.Durable); err != nil {
+		return res, notSaved(err)
+	}
+	if res, err = p.store(file, res); err == nil {
+		_, err := p.store(previous, p.decide(previous, policy.Done{}))
+		p.fault(s, "the previous session cannot be saved yet", err)
+	}
+	return res, err
+}
+
+func notSaved(err error) error {
+	return fmt.Errorf("the state cannot be saved, so nothing was changed: %w", err)
+}
+
+// decide goes by the operator's time zone. That is this process's own, except under cron.
+func (p Pass) decide(file File, event policy.Event) Result {
+	s, damage := file.Read()
+	voice := wording.Voice{Session: s, Now: p.Now(), Facts: p.Facts()}
+	if _, tick := event.(policy.Tick); tick {
+		voice.Now = voice.Now.In(cmp.Or(voice.Facts.Zone(s.Zone), voice.Now.Location()))
+	}
+	if damage != nil {
+		damage.Then = event
+		event = *damage
+	}
+	out := policy.Decide(s, event, voice.Facts, voice.Now)
+	answer := wire.Answer{Answer: out.Answer, Tell: voice.Lines(out.Tell), Notify: voice.Line(out.Notify...)}
+	return Result{Outcome: out, Session: s, Answer: answer, Err: voice.Error(out.Err), voice: voice}
+}
+
+// store commits a decision. What the state relies on comes before it, and what only records it, after.
+func (p Pass) store(file File, res Result) (Result, error) {
+	s := res.Session
+	if s.Turn.Phase == "" {
+		// A caller that was turned away leaves no record of a session that was never seen.
+		return res, file.Save(policy.Forget)
+	}
+	for _, effect := range res.Effects {
+		switch e := effect.(type) {
+		case policy.SetRules:
+			if err := p.Do(s, e); err != nil {
+				return res, notSaved(err)
+			}
+		case policy.StoreReceipt:
+			p.fault(s, "a receipt cannot be stored", p.PutReceipt(res.voice.Receipt(mail.Receipt(e))))
+		case policy.MakeFolder:
+			p.fault(s, "the project's .hookmgr folder cannot be made", p.Do(s, e))
+		case policy.WriteBrief:
+			// Where that fails the text goes whole, and the client finds a file for it.
+			if err := p.Do(s, e); err != nil {
+				res.Answer.Say = e.Text
+				p.fault(s, "the project's .hookmgr folder cannot be written", err)
+			}
 		}
 	}
-	res := r.decide(file, event)
-	if err := r.commit(file, &res.Outcome); err != nil {
-		return res, fmt.Errorf("the state cannot be saved, so nothing was changed: %w", err)
+	if err := file.Save(res.Save); err != nil {
+		return res, notSaved(err)
 	}
-	if res.Moved {
-		return res, r.commit(donor, &policy.Outcome{Durable: true, Forget: donor.Session.Turn.Phase == policy.Exited})
+	var entries []policy.Entry
+	for _, effect := range res.Effects {
+		switch e := effect.(type) {
+		case policy.RegisterClient:
+			if res.Save != policy.Forget {
+				p.fault(s, "the client cannot be registered", p.Do(s, e))
+			}
+		case policy.LearnCompaction:
+			p.fault(s, "a compaction cannot be recorded", p.Do(s, e))
+		case policy.Log:
+			entries = append(entries, s.Entry(e, res.voice.Text(e.Note), res.voice.Now))
+		}
+	}
+	if len(entries) > 0 {
+		p.fault(s, "the journal cannot be written", p.Append(s, entries))
 	}
 	return res, nil
 }
 
-// openDonor locks the session whose goal may pass to s. A donor never locks its heir, so the two cannot deadlock.
-func (r *Runtime) openDonor(s *policy.Session, hook policy.Hook) (*statefile.File, error) {
-	id := policy.DonorOf(s, hook, func() string {
-		if hook.Reason == "fork" {
-			return r.movedTo(s.ID)
-		}
-		link, _ := r.Store.Client(proc.Identify(hook.From.Process.PID))
-		return link.Session
-	})
-	if !statefile.ValidID(id) {
-		return nil, nil
-	}
-	donor, err := r.Store.Open(id, false)
-	if errors.Is(err, statefile.ErrUnknown) {
-		return nil, nil
-	}
-	return donor, err
-}
-
-// movedTo finds the session whose conversation the client moved to the one with this id.
-func (r *Runtime) movedTo(id string) string {
-	ids, _ := r.Store.IDs()
-	for _, other := range ids {
-		if file, err := r.Store.Peek(other); err == nil && !file.Session.Plain() && r.decide(file, policy.Look{}).session.ContinuesAs() == id {
-			return other
-		}
-	}
-	return ""
-}
-
-func (r *Runtime) decide(file *statefile.File, event policy.Event) result {
-	s, now := file.Session, r.timeFor(file.Session, event)
-	if file.Damage != nil {
-		file.Damage.Then = event
-		event = *file.Damage
-	}
-	return result{s, policy.Decide(s, event, &facts{Runtime: r}, now)}
-}
-
-// timeFor is the time in the operator's zone. That is this process's own, except under cron.
-func (r *Runtime) timeFor(s *policy.Session, event policy.Event) time.Time {
-	if _, tick := event.(policy.Tick); tick {
-		if location := zone(s.Zone); location != nil {
-			return r.Now().In(location)
-		}
-	}
-	return r.Now()
-}
-
-// commit stores a decision. What the state relies on comes before it, and what only records it, after.
-func (r *Runtime) commit(file *statefile.File, out *policy.Outcome) error {
-	s := file.Session
-	if s.Turn.Phase == "" {
-		// A caller that was turned away leaves no record of a session that was never seen.
-		return file.Remove()
-	}
-	if out.Rules != nil {
-		if err := r.Store.EditConfig(func(c *policy.Config) error { c.Rules = *out.Rules; return nil }); err != nil {
-			return err
-		}
-	}
-	for _, receipt := range out.Receipts {
-		// A receipt that cannot be stored must not stand in the way of the command that settled it.
-		r.note(s, "a receipt cannot be stored", r.Store.PutReceipt(receipt))
-	}
-	r.prepareFolder(s, out)
-
-	var err error
-	if out.Forget {
-		err = file.Remove()
-	} else {
-		err = file.Commit(out.Backup, out.Durable)
-	}
-	if err != nil {
-		return err
-	}
-
-	if out.Attached && !out.Forget {
-		r.note(s, "the client cannot be registered", r.Store.LinkClient(s))
-	}
-	if out.Compaction != nil {
-		r.note(s, "a compaction cannot be recorded", r.Store.AddCompaction(*out.Compaction))
-	}
-	if len(out.Journal) > 0 {
-		if out.Durable {
-			r.note(s, "the journal cannot be labelled", r.Store.Describe(s))
-		}
-		r.note(s, "the journal cannot be written", r.Store.Append(s.Journal(), out.Journal))
-	}
-	return nil
-}
-
-// note records a failure that does not stop the pass. The session may be nil.
-func (r *Runtime) note(s *policy.Session, what string, err error) {
+// fault records a failure that does not stop the pass. The session may be nil.
+func (p Pass) fault(s *policy.Session, what string, err error) {
 	if err == nil {
 		return
 	}
-	journal, entry := statefile.Faults, policy.FaultEntry(what, err, r.Now())
+	log := policy.Log{Kind: policy.EntryFault}
 	if s != nil && s.Goal != nil {
-		journal, entry.State, entry.Spent = s.Journal(), s.State(), s.Goal.Spent
+		log.Spent = s.Goal.Spent
+	} else {
+		s = nil
 	}
-	if r.Store.Append(journal, []policy.Entry{entry}) != nil {
+	if entry := s.Entry(log, what+": "+err.Error(), p.Now()); p.Append(s, []policy.Entry{entry}) != nil {
 		complain("hookmgr: " + entry.Text)
 	}
 }

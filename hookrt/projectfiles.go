@@ -12,6 +12,8 @@ import (
 
 	"github.com/hookmgr/hookmgr/hookrt/files"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/digest"
+	"github.com/hookmgr/hookmgr/policy/place"
 )
 
 const (
@@ -23,21 +25,15 @@ const (
 
 func (*facts) ReadText(path string, limit int) (string, error) { return files.ReadText(path, limit) }
 
-func (*facts) FileDigest(path string) policy.Digest {
+func (*facts) FileDigest(path string) digest.Digest {
 	data, err := files.Read(path, maxHandover)
 	if err != nil || len(data) == 0 {
 		return 0
 	}
-	return policy.DigestOf(string(data))
+	return digest.Of(string(data))
 }
 
-func (f *facts) Real(path string) string {
-	resolved, err := filepath.EvalSymlinks(path)
-	if err != nil && filepath.Dir(path) != path {
-		return filepath.Join(f.Real(filepath.Dir(path)), filepath.Base(path))
-	}
-	return resolved
-}
+func (*facts) Real(path string) string { return files.Real(path) }
 
 // Writable checks the file, or else the nearest folder above it that exists.
 func (*facts) Writable(path string) error {
@@ -60,27 +56,28 @@ func (*facts) Writable(path string) error {
 	}
 }
 
-// prepareFolder makes the project's .hookmgr folder, which ignores itself for git, and writes a long
-// text into it. Where that fails the text goes whole, and the client finds a file for it.
-func (r *Runtime) prepareFolder(s *policy.Session, out *policy.Outcome) {
-	if out.Folder == "" {
-		return
+// makeFolder makes a working tree's .hookmgr folder, which ignores itself for git.
+func makeFolder(tree string) error {
+	if err := os.Mkdir(filepath.Join(tree, place.Folder), 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
 	}
-	err := os.Mkdir(out.Folder, 0o700)
-	if err == nil || errors.Is(err, fs.ErrExist) {
-		err = createNew(filepath.Join(out.Folder, ".gitignore"), "*\n")
+	return createNew(filepath.Join(tree, place.Folder, ".gitignore"), "*\n")
+}
+
+// writeBrief also removes the old ones.
+func writeBrief(b policy.WriteBrief) error {
+	if err := makeFolder(b.Tree); err != nil {
+		return err
 	}
-	if spill := out.Answer.Spill; spill != nil {
-		if err == nil {
-			removeOldBriefs(out.Folder)
-			_ = os.Remove(spill.Path)
-			err = createNew(spill.Path, spill.Text+"\n")
+	folder := filepath.Join(b.Tree, place.Folder)
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		info, err := entry.Info()
+		if entry.Name() == b.Name || err == nil && strings.HasPrefix(entry.Name(), "brief-") && time.Since(info.ModTime()) > briefLife {
+			_ = os.Remove(filepath.Join(folder, entry.Name()))
 		}
-		if err != nil {
-			out.Answer.Say = spill.Text
-		}
 	}
-	r.note(s, "the project's .hookmgr folder cannot be written", err)
+	return createNew(filepath.Join(folder, b.Name), b.Text+"\n")
 }
 
 // createNew leaves whatever is at path alone, a link that a repository planted there included.
@@ -100,23 +97,14 @@ func writeText(path string, flag int, mode fs.FileMode, text string) error {
 	return errors.Join(err, f.Close())
 }
 
-func removeOldBriefs(folder string) {
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), "brief-") && time.Since(info.ModTime()) > briefLife {
-			_ = os.Remove(filepath.Join(folder, entry.Name()))
-		}
-	}
-}
-
 // appendHandover adds to the operator's file and never replaces it: the agent has not seen what it holds.
-func appendHandover(c policy.Copy, now time.Time) error {
-	text, err := files.ReadText(c.From, maxHandover)
+func appendHandover(c policy.CopyHandover, now time.Time) error {
+	text, err := files.ReadText(c.Path, maxHandover)
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(c.To), 0o777); err != nil {
+	if err := os.MkdirAll(filepath.Dir(c.CopyTo), 0o777); err != nil {
 		return err
 	}
-	return writeText(c.To, os.O_APPEND, 0o666, fmt.Sprintf("\n## Handover, %s\n\n%s\n", now.Format("2006-01-02 15:04"), strings.TrimSpace(text)))
+	return writeText(c.CopyTo, os.O_APPEND, 0o666, fmt.Sprintf("\n## Handover, %s\n\n%s\n", now.Format("2006-01-02 15:04"), strings.TrimSpace(text)))
 }

@@ -24,6 +24,8 @@ func Open() (*Runtime, error) {
 	return &Runtime{Store: store, Home: os.Getenv("HOME")}, err
 }
 
+func (r *Runtime) pass() Pass { return Pass{machine{r}} }
+
 // Now is the time in this process's zone.
 func (r *Runtime) Now() time.Time { return time.Now().Round(0).Add(r.skew()) }
 

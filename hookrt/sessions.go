@@ -10,17 +10,19 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hookmgr/hookmgr/hookrt/git"
 	"github.com/hookmgr/hookmgr/hookrt/spread"
+	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/address"
 	"github.com/hookmgr/hookmgr/policy/grammar"
 	"github.com/hookmgr/hookmgr/statefile"
 )
 
-// Listed is a session as it is now, and its place.
+// Listed is a session as it is now, and its address.
 type Listed struct {
 	*policy.Session
-	Place address.Candidate
+	Address address.Candidate
 }
 
 // eachID runs visit on every stored session, several at a time.
@@ -46,8 +48,8 @@ func (r *Runtime) Glance(id string) (*policy.Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	if policy.Decide(s, policy.Look{}, &facts{Runtime: r}, r.Now()).Forget {
-		if _, _, err := r.Apply(id, policy.Look{}); err != nil {
+	if policy.Decide(s, policy.Look{}, &facts{Runtime: r}, r.Now()).Save == policy.Forget {
+		if _, err := r.pass().Apply(id, policy.Look{}); err != nil {
 			return nil, err
 		}
 		return nil, statefile.ErrUnknown
@@ -65,44 +67,35 @@ func (r *Runtime) Sessions() ([]Listed, error) {
 		if err != nil {
 			return err
 		}
-		listed := Listed{s, r.placeOf(s)}
+		listed := Listed{s, r.Address(s.ID, s.Label(), s.Place.Project, s.Running())}
 		mu.Lock()
 		defer mu.Unlock()
 		all = append(all, listed)
 		return nil
 	})
-	slices.SortFunc(all, func(a, b Listed) int { return cmp.Or(cmp.Compare(a.Place.Name, b.Place.Name), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(all, func(a, b Listed) int {
+		return cmp.Or(cmp.Compare(a.Address.Name, b.Address.Name), cmp.Compare(a.ID, b.ID))
+	})
 	return all, err
 }
 
-// placeOf goes by the folder that a session was started in, so that a cd does not change its address.
-func (r *Runtime) placeOf(s *policy.Session) address.Candidate {
-	return r.Place(s.ID, s.Label(), s.Project, s.Turn.Phase != policy.Exited)
-}
-
-// Place describes a session in a folder for addressing.
-func (r *Runtime) Place(id, name, dir string, live bool) address.Candidate {
-	place := address.Candidate{ID: id, Name: name, Cwd: dir, Live: live}
-	if repo := r.repository(dir); repo.Top != "" {
-		place.Root, place.Repo = repo.Top, filepath.Base(repo.Top)
-		if filepath.Base(repo.CommonDir) == ".git" {
-			place.Repo = filepath.Base(filepath.Dir(repo.CommonDir))
-		}
-	}
-	return place
+// Address goes by the folder that a session was started in, so that a cd does not change it.
+func (r *Runtime) Address(id, name, project string, live bool) address.Candidate {
+	at := git.Locate(r.Home, project, project)
+	return address.Candidate{ID: id, Name: name, Cwd: project, Live: live, Root: at.Checkout, Repo: at.Repository}
 }
 
 // Views returns the managed sessions, those that need a person first.
-func (r *Runtime) Views() ([]policy.View, error) {
+func (r *Runtime) Views() ([]wording.View, error) {
 	all, err := r.Sessions()
 	lastTick, now := r.Store.Stamped(statefile.TickStamp), r.Now()
-	views := []policy.View{}
+	views := []wording.View{}
 	for _, s := range all {
 		if s.Goal != nil {
-			views = append(views, policy.ViewOf(s.Session, lastTick, now))
+			views = append(views, wording.ViewOf(s.Session, lastTick, now))
 		}
 	}
-	slices.SortStableFunc(views, func(a, b policy.View) int { return cmp.Compare(a.Urgency(), b.Urgency()) })
+	slices.SortStableFunc(views, func(a, b wording.View) int { return cmp.Compare(a.Urgency(), b.Urgency()) })
 	return views, err
 }
 
@@ -126,7 +119,7 @@ func (r *Runtime) Find(q Query) (*policy.Session, error) {
 		var places []address.Candidate
 		for _, s := range all {
 			if !managed || s.Goal != nil {
-				places = append(places, s.Place)
+				places = append(places, s.Address)
 			}
 		}
 		return address.Resolve(q.Text, places, q.Self, q.Sending)
@@ -155,20 +148,20 @@ func (r *Runtime) Manage(target, line string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	now, out, err := r.Apply(s.ID, order)
+	res, err := r.pass().Apply(s.ID, order)
 	// A goal that moved since it was found is followed, so that `off` cannot miss it.
 	if err != nil && s.Goal != nil {
 		if link, _ := r.Store.Client(s.Client.Process); errors.Is(err, statefile.ErrUnknown) && link.Session != "" {
-			now, out, err = r.Apply(link.Session, order)
-		} else if now != nil && now.MovedTo != "" {
-			now, out, err = r.Apply(now.MovedTo, order)
+			res, err = r.pass().Apply(link.Session, order)
+		} else if res.Session != nil && res.Session.MovedTo != "" {
+			res, err = r.pass().Apply(res.Session.MovedTo, order)
 		}
 	}
 	if err != nil {
 		return "", err
 	}
 	if _, status := command.(grammar.Status); status {
-		return out.Answer.Tell, nil
+		return res.Answer.Tell, nil
 	}
-	return fmt.Sprintf("%s: %s", now.Handle(), out.Answer.Tell), nil
+	return fmt.Sprintf("%s: %s", res.Session.Handle(), res.Answer.Tell), nil
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/goccy/go-yaml"
 
 	"github.com/hookmgr/hookmgr/hookrt/files"
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/handover"
 	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
@@ -26,9 +26,9 @@ type projectFile struct {
 	} `yaml:"status"`
 }
 
-func (*facts) Sink(root string) (policy.Sink, error) {
+func (*facts) Sink(root string) (handover.Sink, error) {
 	info, err := os.Stat(filepath.Join(root, "Notes"))
-	sink := policy.Sink{Notes: err == nil && info.IsDir()}
+	sink := handover.Sink{Notes: err == nil && info.IsDir()}
 	for dir := root; ; dir = filepath.Dir(dir) {
 		path := filepath.Join(dir, ".pai", "project.yaml")
 		text, err := files.ReadText(path, 1<<20)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/proc"
+	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/statefile"
 )
@@ -22,36 +23,36 @@ func (r *Runtime) Tick() error {
 	}
 	stampErr := r.Store.SetStamp(statefile.TickStamp, r.Now())
 	var mu sync.Mutex
-	var decided []result
+	var decided []Result
 	err = r.eachID(func(id string) error {
 		if r.nothingDue(id) {
 			return nil
 		}
-		res, err := r.pass(id, policy.Tick{})
+		res, err := r.pass().Commit(id, policy.Tick{})
 		if err != nil {
-			r.tickFailed(res.session, err)
+			r.tickFailed(res.Session, err)
 			return err
 		}
-		r.ring(res)
+		r.pass().ring(res)
 		mu.Lock()
 		defer mu.Unlock()
 		decided = append(decided, res)
 		return nil
 	})
 	config, _ := r.Store.Config()
-	digest := config.Digest && r.comesDue(statefile.DigestStamp, policy.DigestEvery)
+	digest := config.Digest && r.comesDue(statefile.DigestStamp, wording.DigestEvery)
 	if r.comesDue(statefile.SweepStamp, sweepEvery) {
 		r.Store.Sweep(r.Now(), proc.Alive)
 	}
 	unlock()
 
 	for _, res := range decided {
-		r.carryOut(res)
+		r.pass().slowEffects(res)
 	}
 	if digest {
 		views, _ := r.Views()
-		if alert, any := policy.DigestAlert(views, r.Now()); any {
-			r.alert(nil, alert)
+		if notice, any := wording.DigestAlert(views, r.Now()); any {
+			r.alert(notice)
 		}
 	}
 	r.drainAlerts(config)
@@ -64,15 +65,15 @@ func (r *Runtime) nothingDue(id string) bool {
 	if err != nil {
 		return false
 	}
-	res := r.decide(file, policy.Tick{})
-	return !res.Forget && len(res.Alerts) == 0 && len(res.session.Mail.Outgoing) == 0 && !file.Changed()
+	res := r.pass().decide(file, policy.Tick{})
+	return res.Save == policy.Usual && len(res.Effects) == 0 && !file.Changed()
 }
 
 // tickFailed alerts by the clock, twice an hour, since a state that cannot be saved cannot remember an alert.
 func (r *Runtime) tickFailed(s *policy.Session, err error) {
-	r.note(s, "a tick failed", err)
-	if s != nil && s.Goal != nil && r.Now().Minute()%30 == 0 {
-		r.alert(s, policy.FaultAlert(s, err, r.Now()))
+	r.pass().fault(s, "a tick failed", err)
+	if r.Now().Minute()%30 == 0 {
+		r.alertToFault(s, err)
 	}
 }
 

@@ -10,11 +10,20 @@ import (
 
 	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/mail"
 	"github.com/hookmgr/hookmgr/statefile"
 )
 
 // pollEvery keeps a wait far below a hundredth of a core.
 const pollEvery = 250 * time.Millisecond
+
+// Progression is a receipt as someone who waits for it sees it.
+type Progression struct {
+	Receipt mail.Worded   `json:"receipt"`
+	Result  policy.Result `json:"result"`
+	// Detail says why, or what the session is doing.
+	Detail string `json:"detail,omitempty"`
+}
 
 // BeginWait records that the caller's session waits for another for as long as this process lives, and
 // refuses if that one is, directly or through others, waiting for the caller. Each records before it
@@ -26,7 +35,7 @@ func (r *Runtime) BeginWait(self, target string) error {
 	if self == target {
 		return errors.New("a session cannot wait for itself")
 	}
-	if _, _, err := r.Apply(self, policy.Wait{Session: target, Process: proc.Identify(os.Getpid())}); err != nil {
+	if _, err := r.pass().Apply(self, policy.Wait{Session: target, Process: proc.Identify(os.Getpid())}); err != nil {
 		return err
 	}
 	for i, reached := 0, []string{target}; i < len(reached); i++ {
@@ -51,7 +60,7 @@ func (r *Runtime) BeginWait(self, target string) error {
 // Watch opens a receipt for a session's running turn, or for the last one if none runs, and returns its id.
 func (r *Runtime) Watch(s *policy.Session) (string, error) {
 	time.Sleep(s.Lagging(r.Now()))
-	_, out, err := r.Apply(s.ID, policy.Watch{})
+	out, err := r.pass().Apply(s.ID, policy.Watch{})
 	return out.Receipt, err
 }
 
@@ -67,10 +76,8 @@ func (r *Runtime) Holder(id string) (string, error) {
 			return "", err
 		}
 		for _, session := range sessions {
-			if s, err := r.Load(session); err == nil {
-				if _, open := s.OpenReceipt(id); open {
-					return session, nil
-				}
+			if s, err := r.Load(session); err == nil && s.Mail.Find(id) != nil {
+				return session, nil
 			}
 		}
 	}
@@ -79,8 +86,8 @@ func (r *Runtime) Holder(id string) (string, error) {
 
 // Await follows a receipt until there is nothing more to wait for, or the context ends. It returns
 // the last progress. The session is the message's Holder.
-func (r *Runtime) Await(ctx context.Context, session, id string, report func(policy.Progression)) (policy.Progression, error) {
-	last := policy.Progression{Receipt: policy.Receipt{ID: id, Session: session}, Detail: "the session's state is locked"}
+func (r *Runtime) Await(ctx context.Context, session, id string, report func(Progression)) (Progression, error) {
+	last := Progression{Receipt: mail.Worded{Receipt: mail.Receipt{ID: id, Session: session}}, Detail: "the session's state is locked"}
 	poll := time.NewTicker(pollEvery)
 	defer poll.Stop()
 	for {
@@ -109,17 +116,18 @@ func (r *Runtime) Await(ctx context.Context, session, id string, report func(pol
 }
 
 // progress returns ErrUnknown if the session does not hold the message and there is no final receipt.
-func (r *Runtime) progress(session, id string) (policy.Progression, error) {
+func (r *Runtime) progress(session, id string) (Progression, error) {
 	err := statefile.ErrUnknown
 	if session != "" {
-		if s, _, failed := r.Apply(session, policy.Look{}); failed != nil {
+		if res, failed := r.pass().Apply(session, policy.Look{}); failed != nil {
 			err = failed
-		} else if open, ok := s.OpenReceipt(id); ok {
-			return policy.ProgressOf(open, s, r.Now()), nil
+		} else if m := res.Session.Mail.Find(id); m != nil {
+			result, detail := res.Session.ResultOf(m, r.Now())
+			return Progression{res.voice.Receipt(m.Receipt().In(session)), result, res.voice.Text(detail)}, nil
 		}
 	}
 	if receipt, found, _ := r.Store.Receipt(id); found {
-		return policy.ProgressOf(receipt, nil, r.Now()), nil
+		return Progression{receipt, policy.Result(receipt.Status), receipt.Reason}, nil
 	}
-	return policy.Progression{}, err
+	return Progression{}, err
 }

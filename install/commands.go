@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookmgr/hookmgr/hookrt/client"
+	"github.com/hookmgr/hookmgr/hookrt/git"
 	"github.com/hookmgr/hookmgr/hooks"
 )
 
@@ -71,8 +72,8 @@ func (p *planner) privateFiles() (paths []string) {
 // planExcludes keeps the private files out of git, in the repository's own list, which is never committed.
 func (p *planner) planExcludes() error {
 	project := resolve(p.ProjectDir)
-	repo, ok := client.FindRepository(project)
-	if !ok || p.Scope == User {
+	repo := git.Find(project)
+	if repo.Top == "" || p.Scope == User {
 		return nil
 	}
 	// Worktrees and subfolders share the list, so each pattern follows a comment that names its project.

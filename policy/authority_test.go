@@ -7,6 +7,10 @@ import (
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/fake"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/caller"
+	"github.com/hookmgr/hookmgr/policy/config"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 func TestAgentIsRefusedWhatIsTheOperators(t *testing.T) {
@@ -22,7 +26,7 @@ func TestAgentIsRefusedWhatIsTheOperators(t *testing.T) {
 			before := maps.Clone(d.Store.(fake.Memory))
 			has(t, errorText(d.agent(words).Err), "only the operator", "/manage "+words)
 			same(t, "state unchanged", maps.Equal(before, d.Store.(fake.Memory)), true)
-			same(t, "rules", d.Configured.Rules, policy.Rules{})
+			same(t, "rules", d.Configured.Rules, config.Rules{})
 			d.wantEntry(policy.EntryRefused, words)
 		})
 	}
@@ -43,7 +47,7 @@ func TestAgentsGoalAlwaysEndsAndTheOperatorIsTold(t *testing.T) {
 			d := newDesk(t)
 			same(t, "refusal", d.agent(words).Err, nil)
 			same(t, "until", d.untilText(), until)
-			has(t, d.wantAlerts(policy.TopicAgent, 1), "fix it")
+			has(t, d.wantAlerts(alert.Agent, 1), "fix it")
 			has(t, d.bell(), "An agent has given", "fix it")
 		})
 	}
@@ -84,7 +88,7 @@ func TestOnlyATypedCommandIsTheOperators(t *testing.T) {
 				{Name: policy.UserPromptSubmit, Text: "/manage pause"}, {Name: policy.UserPromptExpansion, Command: "manage", Text: "pause"},
 			} {
 				h = fake.From(d.pid, d.id, h)
-				h.From.Wiring = policy.Wiring{}
+				h.From.Wiring = caller.Wiring{}
 				d.do(h)
 			}
 		}, false},
@@ -100,18 +104,18 @@ func TestOnlyATypedCommandIsTheOperators(t *testing.T) {
 
 func TestToolCallsThatReachForTheControlsAreDenied(t *testing.T) {
 	for _, tt := range []struct {
-		call   policy.Call
+		call   turn.Call
 		denied bool
 	}{
-		{policy.Call{Tool: "CronCreate", Subject: "/manage off"}, true},
-		{policy.Call{Tool: "Skill", Subject: "hookmgr:manage off"}, true},
-		{policy.Call{Tool: "Bash", Subject: "rm -r ~/.local/state/hookmgr"}, true},
-		{policy.Call{Tool: "Write", Path: fake.State + "/config.json"}, true},
-		{policy.Call{Tool: "Edit", Path: "app/../.claude/settings.local.json"}, true},
-		{policy.Call{Tool: "Edit", Path: fake.Home + "/.claude/settings.json"}, true},
-		{policy.Call{Tool: "CronCreate", Subject: "check the build"}, false},
-		{policy.Call{Tool: "Bash", Subject: "hookmgr status"}, false},
-		{policy.Call{Tool: "Write", Path: ".hookmgr/handover.md"}, false},
+		{turn.Call{Tool: "CronCreate", Subject: "/manage off"}, true},
+		{turn.Call{Tool: "Skill", Subject: "hookmgr:manage off"}, true},
+		{turn.Call{Tool: "Bash", Subject: "rm -r ~/.local/state/hookmgr"}, true},
+		{turn.Call{Tool: "Write", Path: fake.State + "/config.json"}, true},
+		{turn.Call{Tool: "Edit", Path: "app/../.claude/settings.local.json"}, true},
+		{turn.Call{Tool: "Edit", Path: fake.Home + "/.claude/settings.json"}, true},
+		{turn.Call{Tool: "CronCreate", Subject: "check the build"}, false},
+		{turn.Call{Tool: "Bash", Subject: "hookmgr status"}, false},
+		{turn.Call{Tool: "Write", Path: ".hookmgr/handover.md"}, false},
 	} {
 		denial := managed(t).call(tt.call)
 		if same(t, tt.call.Tool+" "+tt.call.Subject+tt.call.Path+" denied", denial != "", tt.denied); tt.denied {

@@ -8,6 +8,11 @@ import (
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/fake"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/caller"
+	"github.com/hookmgr/hookmgr/policy/mail"
+	"github.com/hookmgr/hookmgr/policy/record"
+	"github.com/hookmgr/hookmgr/policy/words"
 )
 
 // backedOff is a managed session that has just begun its longest wait.
@@ -49,13 +54,13 @@ func TestObjectiveStartsAGoalWordForWord(t *testing.T) {
 
 func TestStartSaysWhatWouldSpoilTheNight(t *testing.T) {
 	for _, tt := range []struct {
-		mode     policy.Mode
+		mode     caller.Mode
 		tickAge  time.Duration
 		warnings []string
 	}{
-		{policy.ModeBypass, time.Minute, nil},
-		{policy.ModeDefault, time.Minute, []string{"permission mode"}},
-		{policy.ModeBypass, time.Hour, []string{"tick"}},
+		{caller.ModeBypass, time.Minute, nil},
+		{caller.ModeDefault, time.Minute, []string{"permission mode"}},
+		{caller.ModeBypass, time.Hour, []string{"tick"}},
 	} {
 		d := newDesk(t)
 		d.Ticked = new(d.now.Add(-tt.tickAge))
@@ -83,7 +88,7 @@ func TestInstructionGoesOutOnceAtTheFirstChance(t *testing.T) {
 			same(t, "pending", d.view().Pending, 1)
 			said := tt.deliver(d)
 			has(t, said, instruction)
-			d.record(policy.Record{Kind: policy.RecordContext, Marks: policy.Marks(said)})
+			d.record(record.Record{Kind: record.Context, Marks: words.Marks(said)})
 			d.wait(time.Minute)
 			lacks(t, d.cycle()+d.cycle(), instruction)
 			same(t, "objective", d.view().Objective, objective)
@@ -122,7 +127,7 @@ func TestOffEndsTheGoalDurablyAndSaysWho(t *testing.T) {
 	for _, words := range []string{"off", "stop", "cancel", "clear", "Stop now, please."} {
 		t.Run(words, func(t *testing.T) {
 			d := managed(t, "rebase first")
-			same(t, "durable", d.shell(words).Durable, true)
+			same(t, "durable", d.shell(words).Save, policy.Durable)
 			same(t, "continuation", d.stop().Answer.Say, "")
 			same(t, "wake", d.sleep(time.Hour), never)
 			same(t, "pending", d.view().Pending, 0)
@@ -134,7 +139,7 @@ func TestOffEndsTheGoalDurablyAndSaysWho(t *testing.T) {
 func TestPauseInjectsNothingUntilResume(t *testing.T) {
 	d := managed(t, "pause")
 	d.agent("rebase first")
-	d.do(policy.Post{Message: policy.Compose(policy.KindWork, "review my branch", apiAgent, nil)})
+	d.do(policy.Post{Message: policy.Compose(mail.Work, "review my branch", apiAgent, nil)})
 	d.reading(159_000)
 	compacted := d.hook(policy.Hook{Name: policy.SessionStart, Reason: "compact"})
 	same(t, "said", d.work().Answer.Say+compacted.Answer.Say+d.stop().Answer.Say, "")
@@ -227,17 +232,17 @@ func TestRulesFromAFileAreReadAtEachArming(t *testing.T) {
 	delete(d.Files, path)
 	has(t, d.cycle(), objective)
 	d.cycle()
-	d.wantAlerts(policy.TopicRules, 1)
+	d.wantAlerts(alert.Rules, 1)
 }
 
 func TestDoneWhenRunsAtEachStop(t *testing.T) {
 	d := managed(t, "done-when make test")
 	check := func(passed bool, output string) string {
 		d.work()
-		first := d.stop()
-		same(t, "command", first.Check, "make test")
-		same(t, "said before the result", first.Answer.Say, "")
-		return d.hook(policy.Hook{Name: policy.Stop, Checked: &policy.Checked{Command: first.Check, Passed: passed, Output: output}}).Answer.Say
+		d.Checked = policy.Checked{Passed: passed, Output: output}
+		out := d.stop()
+		same(t, "check", *out.Check, policy.Check{Command: "make test", Dir: fake.Project})
+		return out.Answer.Say
 	}
 	said := check(false, "the first line\n"+strings.Repeat("ok\n", 5000)+"FAIL: TestLexer")
 	has(t, said, objective, "FAIL: TestLexer")
@@ -248,9 +253,9 @@ func TestDoneWhenRunsAtEachStop(t *testing.T) {
 
 func TestStatusMakesUpNoReading(t *testing.T) {
 	d := managed(t)
-	d.record(policy.Record{Kind: policy.RecordError})
+	d.record(record.Record{Kind: record.Error})
 	same(t, "context", d.view().ContextTokens, nil)
 	d.reading(42_000)
-	d.record(policy.Record{Kind: policy.RecordAnswer, Sidechain: true, Context: new(int64(7))})
+	d.record(record.Record{Kind: record.Answer, Sidechain: true, Context: new(int64(7))})
 	same(t, "context", *d.view().ContextTokens, 42_000)
 }

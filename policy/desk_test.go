@@ -7,7 +7,13 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/fake"
+	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/caller"
+	"github.com/hookmgr/hookmgr/policy/digest"
+	"github.com/hookmgr/hookmgr/policy/record"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 const objective = "ship the parser"
@@ -23,7 +29,7 @@ type desk struct {
 	headless bool
 
 	serial  int
-	alerts  []policy.Alert
+	alerts  []alert.Notice
 	journal []policy.Entry
 }
 
@@ -44,41 +50,38 @@ func managed(t *testing.T, settings ...string) *desk {
 	return d
 }
 
-func (d *desk) do(event policy.Event) policy.Outcome {
+func (d *desk) do(event policy.Event) fake.Outcome {
 	d.t.Helper()
 	out, err := d.Pass(d.id, event, d.now)
 	if err != nil {
 		d.t.Fatal(err)
 	}
 	d.alerts, d.journal = append(d.alerts, out.Alerts...), append(d.journal, out.Journal...)
-	if len(out.Alerts) > 0 && !out.Forget {
-		d.do(policy.Alerted{Alerts: out.Alerts})
-	}
 	return out
 }
 
-func (d *desk) hook(h policy.Hook) policy.Outcome {
+func (d *desk) hook(h policy.Hook) fake.Outcome {
 	d.t.Helper()
 	h = fake.From(d.pid, d.id, h)
 	h.Window, h.From.Headless = d.window, d.headless
 	return d.do(h)
 }
 
-func (d *desk) prompt(text string) policy.Outcome {
+func (d *desk) prompt(text string) fake.Outcome {
 	return d.hook(policy.Hook{Name: policy.UserPromptSubmit, Text: text})
 }
 
-func (d *desk) expand(words string) policy.Outcome {
+func (d *desk) expand(words string) fake.Outcome {
 	return d.hook(policy.Hook{Name: policy.UserPromptExpansion, Command: "manage", Text: words})
 }
 
-func (d *desk) typed(words string) policy.Outcome {
+func (d *desk) typed(words string) fake.Outcome {
 	d.prompt("/manage " + words)
 	return d.expand(words)
 }
 
-func (d *desk) shell(words string) policy.Outcome {
-	return d.do(policy.Order{Line: words, By: policy.Actor{Operator: true}, Dir: fake.Project})
+func (d *desk) shell(words string) fake.Outcome {
+	return d.do(policy.Order{Line: words, By: caller.Actor{Operator: true}, Dir: fake.Project})
 }
 
 // set gives commands from the operator's shell, all of which have to be accepted.
@@ -91,43 +94,45 @@ func (d *desk) set(lines ...string) {
 	}
 }
 
-var apiAgent = policy.Actor{Session: "22222222-bbbb", Name: "api", Mode: policy.ModeAcceptEdits}
+var apiAgent = caller.Actor{Session: "22222222-bbbb", Name: "api", Mode: caller.ModeAcceptEdits}
 
-func (d *desk) agent(words string) policy.Outcome {
+func (d *desk) agent(words string) fake.Outcome {
 	return d.do(policy.Order{Line: words, By: apiAgent})
 }
 
 func (d *desk) wait(length time.Duration) { d.now = d.now.Add(length) }
 
-func (d *desk) record(records ...policy.Record) { d.Append(fake.TranscriptOf(d.id), d.now, records...) }
+func (d *desk) record(records ...record.Record) {
+	d.Transcribe(fake.TranscriptOf(d.id), d.now, records...)
+}
 
 // reading records an answer that had this much context.
 func (d *desk) reading(tokens int64) {
 	d.serial++
-	d.record(policy.Record{Kind: policy.RecordAnswer, Message: policy.Digest(d.serial), Context: &tokens, Tokens: tokens})
+	d.record(record.Record{Kind: record.Answer, Message: digest.Digest(d.serial), Context: &tokens, Tokens: tokens})
 }
 
 // call returns why a tool call is denied, or "".
-func (d *desk) call(c policy.Call) string {
-	return d.hook(policy.Hook{Name: policy.PreToolUse, Calls: []policy.Call{c}}).Answer.Deny
+func (d *desk) call(c turn.Call) string {
+	return d.hook(policy.Hook{Name: policy.PreToolUse, Calls: []turn.Call{c}}).Answer.Deny
 }
 
 // batch runs one tool call, and during it whatever is given.
-func (d *desk) batch(c policy.Call, during ...func()) policy.Outcome {
+func (d *desk) batch(c turn.Call, during ...func()) fake.Outcome {
 	d.call(c)
 	for _, do := range during {
 		do()
 	}
-	return d.hook(policy.Hook{Name: policy.PostToolBatch, Calls: []policy.Call{c}})
+	return d.hook(policy.Hook{Name: policy.PostToolBatch, Calls: []turn.Call{c}})
 }
 
 // work is a batch with a call that was never made before.
-func (d *desk) work(during ...func()) policy.Outcome {
+func (d *desk) work(during ...func()) fake.Outcome {
 	d.serial++
-	return d.batch(policy.Call{Tool: "Bash", Digest: policy.Digest(d.serial)}, during...)
+	return d.batch(turn.Call{Tool: "Bash", Digest: digest.Digest(d.serial)}, during...)
 }
 
-func (d *desk) stop() policy.Outcome { return d.hook(policy.Hook{Name: policy.Stop, Text: "Done."}) }
+func (d *desk) stop() fake.Outcome { return d.hook(policy.Hook{Name: policy.Stop, Text: "Done."}) }
 
 // cycle works and stops, and returns what goes on with the session: the stop's answer, or a wake right after it.
 func (d *desk) cycle() string {
@@ -139,7 +144,7 @@ func (d *desk) cycle() string {
 	return out.Answer.Say
 }
 
-func (d *desk) fail(errorType, message string) policy.Outcome {
+func (d *desk) fail(errorType, message string) fake.Outcome {
 	return d.hook(policy.Hook{Name: policy.StopFailure, Reason: errorType, Text: message})
 }
 
@@ -156,7 +161,7 @@ func (d *desk) wakeBy(name policy.HookName, reason string) string {
 
 func (d *desk) bell() string { return d.wakeBy(policy.FileChanged, "") }
 
-func (d *desk) tick() policy.Outcome { return d.do(policy.Tick{}) }
+func (d *desk) tick() fake.Outcome { return d.do(policy.Tick{}) }
 
 // never is the time to a wake that does not come.
 const never = time.Duration(-1)
@@ -177,7 +182,7 @@ func (d *desk) become(id string, pid int, source string) {
 	d.hook(policy.Hook{Name: policy.SessionStart, Reason: source})
 }
 
-func (d *desk) view() policy.View {
+func (d *desk) view() wording.View {
 	d.t.Helper()
 	v, err := d.View(d.id, d.now)
 	if err != nil {
@@ -194,7 +199,7 @@ func (d *desk) wantState(want policy.State) {
 }
 
 // wantAlerts requires that many alerts on a topic so far, and returns the text of the last.
-func (d *desk) wantAlerts(topic policy.Topic, want int) string {
+func (d *desk) wantAlerts(topic alert.Topic, want int) string {
 	d.t.Helper()
 	var texts []string
 	for _, a := range d.alerts {

@@ -6,22 +6,24 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
-var permission = policy.Hook{Name: policy.PermissionRequest, Calls: []policy.Call{{Tool: "Bash", Subject: "make deploy"}}}
+var permission = policy.Hook{Name: policy.PermissionRequest, Calls: []turn.Call{{Tool: "Bash", Subject: "make deploy"}}}
 
 func TestDialogAlertsRedactedAndAgainEvery15Minutes(t *testing.T) {
 	d := managed(t)
 	secret := "ghp_" + strings.Repeat("a1B2", 9)
-	out := d.hook(policy.Hook{Name: policy.PermissionRequest, Calls: []policy.Call{{Tool: "Bash", Subject: "deploy --with " + secret}}})
+	out := d.hook(policy.Hook{Name: policy.PermissionRequest, Calls: []turn.Call{{Tool: "Bash", Subject: "deploy --with " + secret}}})
 	same(t, "denial", out.Answer.Deny, "")
-	text := d.wantAlerts(policy.TopicDialog, 1)
+	text := d.wantAlerts(alert.Dialog, 1)
 	has(t, text, "Bash", "deploy --with")
 	lacks(t, text, secret)
 	same(t, "wake", d.sleep(14*time.Minute), never)
-	d.wantAlerts(policy.TopicDialog, 1)
+	d.wantAlerts(alert.Dialog, 1)
 	same(t, "wake", d.sleep(46*time.Minute), never)
-	has(t, d.wantAlerts(policy.TopicDialog, 5), "1h")
+	has(t, d.wantAlerts(alert.Dialog, 5), "1h")
 }
 
 func TestDialogBlocksUntilItIsOver(t *testing.T) {
@@ -33,8 +35,8 @@ func TestDialogBlocksUntilItIsOver(t *testing.T) {
 		{"a tool result", "", func(d *desk) { d.work() }, false},
 		{"a prompt", "", func(d *desk) { d.prompt("no") }, false},
 		{"a stop", "", func(d *desk) { d.stop() }, false},
-		{"the client no longer waits", "", func(d *desk) { d.Statuses[d.id] = policy.StatusBusy }, false},
-		{"the client still waits", "", func(d *desk) { d.Statuses[d.id] = policy.StatusWaiting }, true},
+		{"the client no longer waits", "", func(d *desk) { d.Statuses[d.id] = turn.StatusBusy }, false},
+		{"the client still waits", "", func(d *desk) { d.Statuses[d.id] = turn.StatusWaiting }, true},
 		{"another agent's result", "a1", func(d *desk) { d.work() }, true},
 		{"the subagent's result", "a1", func(d *desk) { d.hook(policy.Hook{Name: policy.PostToolBatch, Agent: "a1"}) }, false},
 	} {
@@ -63,7 +65,7 @@ func TestPermissionsDenyDeclinesDialogs(t *testing.T) {
 	}
 }
 
-var question = policy.Call{Tool: "AskUserQuestion", Subject: "Tabs or spaces?"}
+var question = turn.Call{Tool: "AskUserQuestion", Subject: "Tabs or spaces?"}
 
 func TestQuestionIsDeclinedOnlyInAnArmedTurn(t *testing.T) {
 	for _, tt := range []struct {

@@ -1,6 +1,10 @@
 package policy
 
-import "github.com/hookmgr/hookmgr/policy/grammar"
+import (
+	"github.com/hookmgr/hookmgr/policy/caller"
+	"github.com/hookmgr/hookmgr/policy/mail"
+	"github.com/hookmgr/hookmgr/policy/turn"
+)
 
 // Event is something that happened to a session.
 type Event interface{ apply(*pass) }
@@ -44,10 +48,10 @@ type Hook struct {
 	// Wake marks the entries whose answer can start a turn.
 	Wake bool
 	// From is the calling client, without its start time.
-	From Client
+	From caller.Client
 
 	SessionID, Title, Project, Cwd, Transcript, Model, Zone string
-	Mode                                                    Mode
+	Mode                                                    caller.Mode
 	Window                                                  *int64
 	// Agent is set inside a subagent.
 	Agent, AgentTranscript string
@@ -58,29 +62,15 @@ type Hook struct {
 	Text string
 	// Command is the slash command being expanded, and Text then its arguments.
 	Command    string
-	Calls      []Call
-	Background []Task
+	Calls      []turn.Call
+	Background []turn.Task
 	Scheduled  []string
 
-	// Checked is the result of the done-when command that an earlier Outcome asked for.
+	// Checked is the result of the Check that an earlier pass asked for.
 	Checked *Checked
-	// Donor is the session named by DonorOf, locked along with this one.
-	Donor *Session
+	// Previous is the session named by PreviousOf, locked along with this one.
+	Previous *Session
 }
-
-// Call is one tool call.
-type Call struct {
-	Tool string
-	// Digest is equal for calls that do the same.
-	Digest Digest
-	// Path is the file that the call writes, if it is a file tool.
-	Path string
-	// Subject is the command, prompt, question or address that the call is about.
-	Subject string
-}
-
-// Task is a piece of background work.
-type Task struct{ ID, What string }
 
 // Checked is the result of a done-when command.
 type Checked struct {
@@ -89,30 +79,12 @@ type Checked struct {
 	Output  string
 }
 
-// Actor is whoever gives a command or sends a message.
-type Actor struct {
-	Operator bool `json:"operator,omitempty"`
-	// Session, Name and Mode describe the session that they act from, if any.
-	Session string `json:"session,omitempty"`
-	Name    string `json:"name,omitempty"`
-	Mode    Mode   `json:"mode,omitempty"`
-}
-
 // Order is a command from a shell.
 type Order struct {
 	Line string
-	By   Actor
+	By   caller.Actor
 	// Dir is the shell's folder, and Zone its TZ.
 	Dir, Zone string
-}
-
-// NeedsGoal reports whether a command makes sense only for a managed session, so that only those are its candidates.
-func NeedsGoal(c grammar.Command) bool {
-	switch c.(type) {
-	case grammar.Off, grammar.Pause, grammar.Resume, grammar.Now, grammar.Undo, grammar.Until, grammar.ShiftOff:
-		return true
-	}
-	return false
 }
 
 // Tick is the once-a-minute look at a session.
@@ -122,19 +94,19 @@ type Tick struct{}
 type Look struct{}
 
 // Post puts a message in the session's mailbox.
-type Post struct{ Message Message }
-
-// Posted reports that an outgoing message has left.
-type Posted struct{ ID string }
+type Post struct{ Message mail.Message }
 
 // Watch opens a receipt for the turn that is running.
 type Watch struct{}
 
-// LaunchFailed reports that a Launch did not start a client.
-type LaunchFailed struct{ Cause string }
+// Wait records that the session's agent waits for another session.
+type Wait mail.Wait
 
-// CopyFailed reports that a Copy could not be made.
-type CopyFailed struct{ Cause string }
+// Done reports how an effect went. With none, it only settles an offer.
+type Done struct {
+	Effect Effect
+	Err    error
+}
 
 // Recovered reports that the state file was damaged and has been set aside.
 type Recovered struct {

@@ -5,6 +5,9 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/record"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 func TestTransientErrorIsRetriedEachMinuteWithNoCap(t *testing.T) {
@@ -20,7 +23,7 @@ func TestTransientErrorIsRetriedEachMinuteWithNoCap(t *testing.T) {
 				d.wantState(policy.Retrying)
 				same(t, "wait", d.sleep(time.Hour), time.Minute)
 			}
-			d.wantAlerts(policy.TopicAPI, 1)
+			d.wantAlerts(alert.API, 1)
 			has(t, d.cycle(), objective)
 		})
 	}
@@ -54,7 +57,7 @@ func TestUsageLimitWaitsForItsReset(t *testing.T) {
 			d := managed(t)
 			d.fail("rate_limit", tt.message)
 			if tt.recorded > 0 {
-				d.record(policy.Record{Kind: policy.RecordError, Error: "rate_limit", Reset: new(d.now.Add(tt.recorded))})
+				d.record(record.Record{Kind: record.Error, Error: "rate_limit", Reset: new(d.now.Add(tt.recorded))})
 			}
 			d.wantState(policy.Limited)
 			same(t, "wait", d.sleep(6*time.Hour), tt.want)
@@ -67,7 +70,7 @@ func TestUsageLimitIsNotResumedTwice(t *testing.T) {
 	d.fail("rate_limit", "You've hit your session limit · resets 11pm")
 	d.wait(61 * time.Minute)
 	same(t, "ring", d.tick().Ring, true)
-	d.call(policy.Call{Tool: "Bash"})
+	d.call(turn.Call{Tool: "Bash"})
 	same(t, "wake after the client resumed itself", d.bell(), "")
 	same(t, "later wake", d.sleep(10*time.Minute), never)
 }
@@ -78,7 +81,7 @@ func TestLastingErrorIsTriedThreeTimesAndThenAtEvery(t *testing.T) {
 			d := managed(t, "every 30m")
 			for try, minutes := range []time.Duration{1, 1, 1, 30, 30} {
 				d.fail(errorType, "refused")
-				d.wantAlerts(policy.TopicAPI, min(try/3, 1))
+				d.wantAlerts(alert.API, min(try/3, 1))
 				same(t, "wait", d.sleep(time.Hour), minutes*time.Minute)
 			}
 		})

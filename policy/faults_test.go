@@ -7,7 +7,11 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/fake"
+	"github.com/hookmgr/hookmgr/hookrt/wire"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/record"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 func TestOffDropsAWakeThatWaitedBehindATurn(t *testing.T) {
@@ -21,31 +25,30 @@ func TestOffDropsAWakeThatWaitedBehindATurn(t *testing.T) {
 
 func TestDoubledExpansionLeavesTheTurnAlone(t *testing.T) {
 	d := managed(t)
-	same(t, "second answer", d.expand(objective).Answer, policy.Answer{})
+	same(t, "second answer", d.expand(objective).Answer, wire.Answer{})
 	same(t, "pending", d.view().Pending, 0)
 }
 
 func TestAlertOfAKilledHookGoesOutAtTheNextTick(t *testing.T) {
 	d := managed(t)
-	_, err := d.Pass(d.id, fake.From(d.pid, d.id, policy.Hook{Name: policy.SessionEnd, Reason: "other"}), d.now)
-	same(t, "error", err, nil)
+	d.Kill(d.id, fake.From(d.pid, d.id, policy.Hook{Name: policy.SessionEnd, Reason: "other"}), d.now, 1)
 	d.sleep(10 * time.Minute)
-	d.wantAlerts(policy.TopicGone, 1)
+	d.wantAlerts(alert.Gone, 1)
 }
 
 func TestLateRecordOfAnErrorTakesTheFloorBack(t *testing.T) {
 	d := managed(t)
 	d.wait(10 * time.Second)
-	d.Statuses[d.id] = policy.StatusIdle
+	d.Statuses[d.id] = turn.StatusIdle
 	d.tick()
-	d.record(policy.Record{Kind: policy.RecordError, Error: "server_error"})
+	d.record(record.Record{Kind: record.Error, Error: "server_error"})
 	same(t, "woken", d.sleep(2*time.Minute) != never, true)
 }
 
 func TestLateRecordOfEscDoesNotEndTheNextTurn(t *testing.T) {
 	d := managed(t)
 	d.work()
-	esc := policy.Record{Kind: policy.RecordInterrupt, At: new(d.now)}
+	esc := record.Record{Kind: record.Interrupt, At: new(d.now)}
 	d.wait(time.Second)
 	d.typed("rebase first")
 	d.record(esc)
@@ -66,6 +69,6 @@ func TestSuccessorIsTurnedAwayAfterTheEndTime(t *testing.T) {
 	d, launch := rollingOver(t)
 	d.set("for 1m")
 	d.wait(time.Minute)
-	d.become("heir", 101, "startup")
+	d.become("next", 101, "startup")
 	same(t, "turned away", d.prompt(launch.Prompt).Answer.Block, true)
 }

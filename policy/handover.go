@@ -1,198 +1,102 @@
 package policy
 
 import (
+	"cmp"
 	"path/filepath"
-	"strings"
-	"time"
 
+	"github.com/hookmgr/hookmgr/policy/alert"
 	"github.com/hookmgr/hookmgr/policy/clock"
+	"github.com/hookmgr/hookmgr/policy/goal"
+	"github.com/hookmgr/hookmgr/policy/handover"
+	"github.com/hookmgr/hookmgr/policy/note"
+	"github.com/hookmgr/hookmgr/policy/place"
+	"github.com/hookmgr/hookmgr/policy/record"
+	"github.com/hookmgr/hookmgr/policy/words"
 )
 
-// The bands below the trigger, and what makes a request come again, in tokens.
-const (
-	defaultMargin = 50_000
-	refreshMargin = 30_000
-	urgentMargin  = 15_000
-	warmUpGrowth  = 120_000
-	staleGrowth   = 10_000
-	overdueGrowth = 40_000
-	warmUpRepeat  = 30 * time.Minute
-)
-
-// Band is how near the context is to the trigger.
-type Band int
-
-// The bands, from far to near.
-const (
-	bandClear Band = iota
-	bandWarmUp
-	bandRefresh
-	bandUrgent
-	bandOverdue
-)
-
-// Handover is the record of handovers in the present context.
-type Handover struct {
-	// Band is the nearest band that has been dealt with, and Asked the reading at the last request.
-	Band  Band     `json:"band,omitempty"`
-	Asked *Reading `json:"asked,omitempty"`
-	// Open is the file that was asked for and has not changed yet.
-	Open *Target `json:"open,omitempty"`
-	// WrittenAt is the reading at which one was last written in this context.
-	WrittenAt *int64   `json:"written_at,omitempty"`
-	Last      *Written `json:"last,omitempty"`
-	// First is the first reading of a session that a rollover began.
-	First *int64 `json:"first,omitempty"`
-	// Fresh means that one has been written since the last rollover was tried.
-	Fresh bool `json:"fresh,omitempty"`
-	// Logged is the step of the context curve that the journal has.
-	Logged int64 `json:"logged,omitempty"`
-}
-
-// Target is where a handover goes.
-type Target struct {
-	// Path is the file that the agent writes, and Before its digest until then.
-	Path   string `json:"path"`
-	Before Digest `json:"before,omitempty"`
-	// CopyTo is the operator's path, if the agent would meet a dialog there.
-	CopyTo string `json:"copy_to,omitempty"`
-	// Repo and Anchor name the issue that the agent posts it to.
-	Repo   string `json:"repo,omitempty"`
-	Anchor string `json:"anchor,omitempty"`
-}
-
-// Written is a handover that was seen in its file.
-type Written struct {
-	Path string    `json:"path"`
-	At   time.Time `json:"at"`
-}
-
-func bandOf(tokens, trigger, margin int64) Band {
-	switch left := trigger - tokens; {
-	case left < 0:
-		return bandOverdue
-	case left <= urgentMargin:
-		return bandUrgent
-	case left <= min(refreshMargin, margin):
-		if margin > refreshMargin {
-			return bandRefresh
-		}
-		return bandWarmUp
-	case left <= margin:
-		return bandWarmUp
+// measure takes a record's reading of the context.
+func (p *pass) measure(r record.Record) {
+	if r.Kind == record.Compaction {
+		p.forgetContext()
 	}
-	return bandClear
+	p.s.Context.Measure(r, p.now)
 }
 
-// handoverDue reports whether a reading in the given band calls for a request.
-func (h Handover) handoverDue(band Band, now Reading) bool {
-	switch {
-	case band == bandClear:
-		return false
-	case h.Asked == nil:
-		return true
-	case band == bandWarmUp:
-		grown := now.Tokens - h.Asked.Tokens
-		return grown >= warmUpGrowth || grown > 0 && now.At.Sub(h.Asked.At) >= warmUpRepeat
-	case band == bandRefresh:
-		return h.Band < bandRefresh && (h.WrittenAt == nil || now.Tokens-*h.WrittenAt >= staleGrowth)
+func (p *pass) forgetContext() {
+	p.s.Context.Compact()
+	p.s.Handovers = p.s.Handovers.NewContext()
+}
+
+// compacted gives the model back what compaction took.
+func (p *pass) compacted() {
+	g := p.s.Goal
+	if !g.Stands() {
+		return
 	}
-	return h.Band < bandUrgent || band == bandOverdue && now.Tokens-h.Asked.Tokens >= overdueGrowth
+	p.log(EntryCompaction, note.Compacted.With())
+	p.forgetContext()
+	if g.LoseBrief(); g.Is(goal.Active) {
+		p.brief()
+	}
+}
+
+// estimateTrigger works out afresh where compaction will come, with any that has just been seen.
+func (p *pass) estimateTrigger(justSeen ...int64) {
+	if s := p.s; s.Goal != nil {
+		window := cmp.Or(s.Client.CompactWindow, p.facts.Settings(s).CompactWindow)
+		s.Context.Estimate(window, s.Client.CompactPercent, append(p.facts.Compactions(s.Place.Project, s.Context.WindowSize()), justSeen...))
+	}
 }
 
 func (p *pass) askHandover() {
-	s, h := p.s, &p.s.Goal.Handover
-	p.estimateTrigger()
-	if s.Context.Tokens == nil {
-		return
+	s := p.s
+	if s.Context.Trigger == nil {
+		p.estimateTrigger()
 	}
-	now, trigger := Reading{At: p.now, Tokens: *s.Context.Tokens}, *s.Context.Trigger
-	band := bandOf(now.Tokens, trigger, valueOr(s.Options.HandoverMargin, defaultMargin))
-	if !h.handoverDue(band, now) {
-		return
+	if s.Handovers.Ask(s.Context, s.Settings.Margin(), p.now) {
+		target, tokens, trigger := p.handoverTarget(), *s.Context.Tokens, *s.Context.Trigger
+		p.log(EntryAsked, note.AskedHandover.With(clock.Tokens(tokens), clock.Tokens(trigger)))
+		p.say(words.Handover(target, s.Handovers.Band, trigger-tokens, s.Settings.Rollover))
 	}
-	h.Band, h.Asked = band, &now
-	target := p.openHandover()
-	p.log(EntryAsked, "asked for a handover at %s, with compaction expected at %s", clock.Tokens(now.Tokens), clock.Tokens(trigger))
-	p.say(handoverText(target, band, trigger-now.Tokens, s.Options.Rollover))
 }
 
 func (p *pass) askLastHandover() {
 	g := p.s.Goal
-	g.Close = &Close{Since: p.now, Asked: true}
-	p.log(EntryAsked, "asked for a last handover")
-	p.say(lastHandoverText(p.openHandover(), g.Why))
+	g.Stop(goal.HandingOver, g.Why, p.now)
+	p.log(EntryAsked, note.AskedLastHandover.With())
+	p.say(words.LastHandover(p.handoverTarget(), g.Why, p.now))
 }
 
-// openHandover pins the target. One that is still unwritten stays as it is, also over midnight, as
+func (p *pass) site() handover.Site {
+	return handover.Site{Session: p.s.ID, Place: p.s.Place, Own: p.facts.Own(), Real: p.facts.Real}
+}
+
+// handoverTarget pins the target. One that is still unwritten stays as it is, also over midnight, as
 // long as the agent can reach it.
-func (p *pass) openHandover() *Target {
-	h := &p.s.Goal.Handover
-	if h.Open == nil || p.needsDialog(h.Open.Path) {
-		h.Open = p.handoverTarget()
-		h.Open.Before = p.facts.FileDigest(h.Open.Path)
+func (p *pass) handoverTarget() *handover.Target {
+	s, h := p.s, &p.s.Handovers
+	if h.Open == nil || p.site().NeedsDialog(h.Open.Path) {
+		h.Pin(p.chooseTarget(), p.facts.FileDigest)
 	}
-	if filepath.Base(filepath.Dir(h.Open.Path)) == ".hookmgr" {
-		p.folder()
+	if place.Within(h.Open.Path, filepath.Join(s.Place.Tree, place.Folder)) {
+		p.do(MakeFolder{s.Place.Tree})
 	}
 	return h.Open
 }
 
-func (p *pass) handoverTarget() *Target {
-	target := &Target{Path: filepath.Join(p.workingTree(), ".hookmgr", "handover-"+ShortID(p.s.ID)+".md")}
-	root, wanted := p.s.Goal.Root, ""
-	if pattern := p.s.Options.HandoverPath; pattern != "" {
-		wanted = p.resolve(expandDate(pattern, p.now), root)
-	} else {
-		sink, err := p.facts.Sink(root)
-		if err != nil {
-			p.alert(TopicHandover, err.Error(), "the project's handover sink cannot be read, so it is passed over: %v", err)
-		}
-		if target.Repo, target.Anchor = sink.Repo, sink.Anchor; sink.Repo == "" && sink.Notes {
-			wanted = filepath.Join(root, "Notes", "TODO.md")
-		}
+func (p *pass) chooseTarget() *handover.Target {
+	pattern := p.s.Settings.HandoverPath
+	sink, err := p.facts.Sink(p.s.Place.Project)
+	if err != nil && pattern == "" {
+		p.alert(alert.Handover, err.Error(), note.SinkAlert.With(err.Error()))
 	}
-	if wanted != "" && p.needsDialog(wanted) {
-		target.CopyTo = wanted
-	} else if wanted != "" {
-		target.Path = wanted
-	}
-	return target
+	return p.site().Choose(pattern, sink, p.now)
 }
 
-// needsDialog reports whether the client may ask before a write to path under acceptEdits. It protects
-// what lies outside the project, and several dot-files and dot-folders inside it.
-func (p *pass) needsDialog(path string) bool {
-	inside, ok := strings.CutPrefix(p.facts.Real(path), p.facts.Real(p.workingTree())+"/")
-	return !ok || strings.Contains("/"+strings.TrimPrefix(inside, ".hookmgr/"), "/.")
-}
-
-func expandDate(pattern string, now time.Time) string {
-	return strings.NewReplacer(
-		"{date}", now.Format("2006-01-02"), "{yyyy}", now.Format("2006"), "{mm}", now.Format("01"), "{dd}", now.Format("02"),
-	).Replace(pattern)
-}
-
-// rebaseHandover discounts what others wrote to the file between this session's tool calls.
-func (p *pass) rebaseHandover() {
-	if open := p.s.Goal.Handover.Open; open != nil {
-		open.Before = p.facts.FileDigest(open.Path)
-	}
-}
-
-// confirmHandover takes the file's word for it, not the agent's.
 func (p *pass) confirmHandover() {
-	h := &p.s.Goal.Handover
-	if h.Open == nil {
-		return
+	if target := p.s.Handovers.Confirm(p.facts.FileDigest, p.s.Context, p.now); target != nil {
+		if p.log(EntryHandover, note.HandoverWritten.With(target.Path)); target.CopyTo != "" {
+			p.do(CopyHandover(*target))
+		}
 	}
-	if digest := p.facts.FileDigest(h.Open.Path); digest == 0 || digest == h.Open.Before {
-		return
-	}
-	if h.Open.CopyTo != "" {
-		p.out.Copy = &Copy{From: h.Open.Path, To: h.Open.CopyTo}
-	}
-	p.log(EntryHandover, "the handover was written to %s", h.Open.Path)
-	h.Fresh = h.Asked != nil
-	h.Last, h.WrittenAt, h.Open = &Written{Path: h.Open.Path, At: p.now}, p.s.Context.Tokens, nil
 }

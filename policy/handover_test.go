@@ -1,6 +1,7 @@
 package policy_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -8,6 +9,11 @@ import (
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/fake"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/caller"
+	"github.com/hookmgr/hookmgr/policy/handover"
+	"github.com/hookmgr/hookmgr/policy/record"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 const (
@@ -23,7 +29,7 @@ func (d *desk) at(tokens int64) string {
 }
 
 // write changes a file during one of the session's tool calls.
-func (d *desk) write(path string) policy.Outcome {
+func (d *desk) write(path string) fake.Outcome {
 	return d.work(func() { d.Files[path] += "What is done.\n" })
 }
 
@@ -102,11 +108,11 @@ func TestTriggerIsTheLowestOfTheRuleAndWhatWasSeen(t *testing.T) {
 			d := managed(t)
 			d.window = tt.earlierWindow
 			for _, size := range tt.earlier {
-				d.record(policy.Record{Kind: policy.RecordCompaction, Automatic: !tt.manual, Context: k(size)})
+				d.record(record.Record{Kind: record.Compaction, Automatic: !tt.manual, Context: k(size)})
 				d.work()
 			}
 			d.id, d.pid, d.window, d.ClientSettings.CompactWindow = "next", 101, tt.window, tt.setting
-			d.do(fake.From(d.pid, d.id, policy.Hook{Name: policy.SessionStart, From: policy.Client{CompactWindow: tt.env, CompactPercent: tt.pct}}))
+			d.do(fake.From(d.pid, d.id, policy.Hook{Name: policy.SessionStart, From: caller.Client{CompactWindow: tt.env, CompactPercent: tt.pct}}))
 			d.typed(objective)
 			d.work()
 			same(t, "trigger", *d.view().TriggerTokens, *tt.want)
@@ -122,7 +128,7 @@ func TestHandoverIsDoneOnlyWhenThisSessionChangedTheFile(t *testing.T) {
 	}{
 		{"written in a tool call", func(d *desk) { d.write(defaultHandover) }, true},
 		{"only claimed", func(d *desk) { d.hook(policy.Hook{Name: policy.Stop, Text: "The handover is written."}) }, false},
-		{"written with the same content", func(d *desk) { d.batch(policy.Call{Tool: "Write", Path: defaultHandover}) }, false},
+		{"written with the same content", func(d *desk) { d.batch(turn.Call{Tool: "Write", Path: defaultHandover}) }, false},
 		{"changed between tool calls", func(d *desk) { d.Files[defaultHandover] = "someone else's"; d.work() }, false},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
@@ -136,21 +142,21 @@ func TestHandoverIsDoneOnlyWhenThisSessionChangedTheFile(t *testing.T) {
 }
 
 func TestHandoverTargetPrecedence(t *testing.T) {
-	forge := policy.Sink{Repo: "team/shop", Anchor: "#12", Notes: true}
+	forge := handover.Sink{Repo: "team/shop", Anchor: "#12", Notes: true}
 	for _, tt := range []struct {
 		setting string
-		sink    policy.Sink
+		sink    handover.Sink
 		// file is what the agent writes, and copy where hookmgr takes it.
 		file, copy string
 		posted     bool
 	}{
 		{"handover docs/next.md", forge, fake.Project + "/docs/next.md", "", false},
 		{"status", forge, defaultHandover, "", true},
-		{"status", policy.Sink{Notes: true}, fake.Project + "/Notes/TODO.md", "", false},
-		{"status", policy.Sink{}, defaultHandover, "", false},
-		{"handover {yyyy}/{mm}/{dd}.md", policy.Sink{}, fake.Project + "/2027/03/01.md", "", false},
-		{"handover ~/next.md", policy.Sink{}, defaultHandover, fake.Home + "/next.md", false},
-		{"handover .claude/next.md", policy.Sink{}, defaultHandover, fake.Project + "/.claude/next.md", false},
+		{"status", handover.Sink{Notes: true}, fake.Project + "/Notes/TODO.md", "", false},
+		{"status", handover.Sink{}, defaultHandover, "", false},
+		{"handover {yyyy}/{mm}/{dd}.md", handover.Sink{}, fake.Project + "/2027/03/01.md", "", false},
+		{"handover ~/next.md", handover.Sink{}, defaultHandover, fake.Home + "/next.md", false},
+		{"handover .claude/next.md", handover.Sink{}, defaultHandover, fake.Project + "/.claude/next.md", false},
 	} {
 		t.Run(fmt.Sprint(tt.setting, tt.sink), func(t *testing.T) {
 			d := managed(t, tt.setting)
@@ -160,7 +166,7 @@ func TestHandoverTargetPrecedence(t *testing.T) {
 			same(t, "posted", strings.Contains(said, forge.Repo) && strings.Contains(said, forge.Anchor), tt.posted)
 			var copied string
 			if out := d.write(tt.file); out.Copy != nil {
-				copied = out.Copy.To
+				copied = out.Copy.CopyTo
 			}
 			same(t, "copied to", copied, tt.copy)
 		})
@@ -192,7 +198,7 @@ func TestHandoverStaysWithTheProjectWhenTheSessionMoves(t *testing.T) {
 	d.Checkouts = append(d.Checkouts, elsewhere)
 	for i, cwd := range []string{fake.Project + "/app", elsewhere, elsewhere + "/cmd"} {
 		same(t, "doorbell kept", d.hook(policy.Hook{Name: policy.CwdChanged, Cwd: cwd}).Answer.Watch, true)
-		d.wantAlerts(policy.TopicMoved, min(i, 1))
+		d.wantAlerts(alert.Moved, min(i, 1))
 	}
 	d.reading(110_000)
 	has(t, d.hook(policy.Hook{Name: policy.PostToolBatch, Cwd: elsewhere}).Answer.Say, fake.Project+"/next.md")
@@ -214,30 +220,30 @@ func rollingOver(t *testing.T) (*desk, *policy.Launch) {
 
 func TestRolloverMovesTheGoalAtTheSuccessorsFirstAnswer(t *testing.T) {
 	old, launch := rollingOver(t)
-	heir := *old
-	heir.become("heir", 101, "startup")
-	has(t, heir.prompt(launch.Prompt).Answer.Say, objective, "What is done.")
+	next := *old
+	next.become("next", 101, "startup")
+	has(t, next.prompt(launch.Prompt).Answer.Say, objective, "What is done.")
 	same(t, "objective before the answer", old.view().Objective, objective)
 
 	old.at(145_000)
 	old.write(fake.Project + "/next.md")
 	same(t, "second launch", old.stop().Launch, nil)
 
-	has(t, heir.cycle(), objective)
+	has(t, next.cycle(), objective)
 	same(t, "objective after the answer", old.view().Objective, "")
 	same(t, "wake", old.sleep(time.Hour), never)
 }
 
 func TestRolloverThatFailsLeavesTheGoalWhereItWas(t *testing.T) {
 	for name, fail := range map[string]func(*desk){
-		"the launch fails": func(d *desk) { d.do(policy.LaunchFailed{Cause: "no login"}) },
+		"the launch fails": func(d *desk) { d.do(policy.Done{Effect: policy.Launch{}, Err: errors.New("no login")}) },
 		"no answer comes":  func(*desk) {},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d, launch := rollingOver(t)
 			fail(d)
 			same(t, "woken", d.sleep(10*time.Minute) != never, true)
-			d.wantAlerts(policy.TopicLaunch, 1)
+			d.wantAlerts(alert.Launch, 1)
 			d.become("late", 101, "startup")
 			same(t, "late successor turned away", d.prompt(launch.Prompt).Answer.Block, true)
 		})

@@ -1,24 +1,34 @@
 package policy
 
 import (
-	"errors"
+	"cmp"
 	"slices"
+
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/caller"
+	"github.com/hookmgr/hookmgr/policy/goal"
+	"github.com/hookmgr/hookmgr/policy/note"
+	"github.com/hookmgr/hookmgr/policy/plain"
+	"github.com/hookmgr/hookmgr/policy/turn"
+	"github.com/hookmgr/hookmgr/policy/words"
 )
 
 func (h Hook) apply(p *pass) {
-	if err := p.attach(h); err != nil {
-		p.turnAway(h, err)
+	s := p.s
+	if refusal := p.attach(h); refusal != "" {
+		p.turnAway(h, refusal)
 		return
 	}
-	if h.Name == Stop && h.Checked == nil && p.s.Goal.is(Active) && p.s.Options.DoneWhen != "" {
-		p.out.Check, p.out.CheckDir = p.s.Options.DoneWhen, p.workingTree()
+	if h.Name == Stop && h.Checked == nil && s.Goal.Is(goal.Active) && s.Settings.DoneWhen != "" {
+		p.do(Check{s.Settings.DoneWhen, s.Place.Tree})
 		return
 	}
 	p.onScreen = !h.Wake && h.Name != SessionEnd
-	p.observe()
-	p.succeed(h)
-	if !p.s.Plain() && h.Name != FileChanged && h.Name != Notification {
-		p.s.Turn.Heard = p.now
+	s.Alerts.Clear(alert.Hooks)
+	p.readTranscript()
+	p.takeOverGoal(h)
+	if !s.Empty() && h.Name != FileChanged && h.Name != Notification {
+		s.Turn.Hear(p.now)
 	}
 
 	switch h.Name {
@@ -37,17 +47,21 @@ func (h Hook) apply(p *pass) {
 	case PermissionRequest, Elicitation:
 		p.dialogOpened(h)
 	case ElicitationResult:
-		p.closeDialog(h.Agent)
+		s.Turn.CloseDialog(h.Agent)
 	case Stop:
 		p.stopped(h)
 	case StopFailure:
 		p.turnFailed(h)
 	case SubagentStart:
-		p.workerStarted(h)
+		if s.Goal.Stands() && h.Agent != "" {
+			s.Turn.StartSubagent(h.Agent, p.now)
+		}
 	case SubagentStop:
-		p.workerStopped(h)
+		p.subagentStopped(h)
 	case CwdChanged:
-		p.watchBell()
+		// A cd drops the doorbell.
+		p.out.Answer.Watch = true
+		s.Turn.Bell.Watch()
 	case FileChanged:
 		p.bellRang(h)
 	case Notification:
@@ -55,116 +69,113 @@ func (h Hook) apply(p *pass) {
 	}
 }
 
-var (
-	errNotTheClient = errors.New("this did not come from the session's own client, so it changes nothing")
-	errSecondClient = errors.New("another client is running this conversation, and the goal stays with that one")
-)
-
-const secondClient = "a second client opened the conversation"
-
-// attach ties the session to the client that is calling, unless the call comes from an agent: a
-// payload that it piped in, or a client that it started on a session that is running.
-func (p *pass) attach(h Hook) error {
-	s := p.s
-	known := s.Client.Process.PID == h.From.Process.PID && s.Turn.Phase != Exited
+// attach ties the session to the client that is calling, or says why not. The call may come from an
+// agent: a payload that it piped in, or a client that it started on a session that is running.
+func (p *pass) attach(h Hook) (refusal note.Kind) {
+	s, from := p.s, h.From
+	known := s.Client.Process.PID == from.Process.PID && s.Running()
 	if !known || h.Name == SessionStart {
-		from := h.From
 		from.Process = p.facts.Identify(from.Process.PID)
-		if known = from.Process == s.Client.Process; !known {
-			if err := p.changeClient(from); err != nil {
-				return err
-			}
-		}
+		known = from.Process == s.Client.Process
 	}
-	if known && weaker(h.From.Wiring, s.Client.Wiring) {
-		return errNotTheClient
+	switch {
+	case !known:
+		refusal = p.changeClient(from)
+	case from.Wiring.Weaker(s.Client.Wiring):
+		refusal = note.NotTheClient
+	case !s.Running() && (h.Name == SessionStart || s.Turn.Exit == turn.Crashed):
+		s.Turn, s.Since = turn.New(p.now), p.now
 	}
-	if s.Turn.Phase == "" || s.Turn.Phase == Exited && (!known || h.Name == SessionStart || s.Turn.Exit == "") {
-		s.Turn = Turn{Phase: AtRest, Heard: p.now}
-		s.Since = p.now
-		p.calm(TopicGone)
+	if refusal != "" {
+		return refusal
 	}
-	p.out.Attached = !known || h.Name == SessionStart
+	if !known || h.Name == SessionStart {
+		p.do(RegisterClient{})
+	}
 
-	if s.Project == "" || !known {
-		s.Project = h.Project
+	s.Name, s.Transcript, s.Zone = cmp.Or(h.Title, s.Name), cmp.Or(h.Transcript, s.Transcript), cmp.Or(h.Zone, s.Zone)
+	project, cwd := s.Place.Project, s.Place.Cwd
+	if project == "" || !known && !s.Goal.Stands() {
+		project = h.Project
 	}
-	keep(&s.Name, h.Title)
-	keep(&s.Transcript, h.Transcript)
-	keep(&s.Zone, h.Zone)
 	if h.Agent == "" {
-		if h.Cwd != "" && h.Cwd != s.Cwd {
-			s.Cwd = h.Cwd
-			p.noticeMove()
-		}
-		keep(&s.Model, h.Model)
-		keep(&s.Mode, h.Mode)
-		p.noteWindow(h.Window)
+		s.Model, s.Mode, cwd = cmp.Or(h.Model, s.Model), cmp.Or(h.Mode, s.Mode), cmp.Or(h.Cwd, cwd)
+		s.Context.SetWindow(h.Window)
 	}
-	return nil
+	moved := cwd != s.Place.Cwd
+	if s.Place = p.facts.Locate(project, cwd); moved && s.Goal.Live() {
+		p.noticeMove()
+	}
+	return ""
 }
 
-func (p *pass) changeClient(to Client) error {
+func (p *pass) changeClient(to caller.Client) (refusal note.Kind) {
 	s := p.s
-	if wiring := p.facts.WiringOf(to.Process); wiring != nil && weaker(to.Wiring, *wiring) {
-		return errNotTheClient
+	if link, known := p.facts.Registered(to.Process); known && to.Wiring.Weaker(link.Wiring) {
+		return note.NotTheClient
 	}
 	if s.Client.Process.PID != 0 {
-		if s.Turn.Phase != Exited && p.facts.Alive(s.Client.Process) {
+		if s.Running() && p.facts.Alive(s.Client.Process) {
 			if p.facts.Nested(to.Process) {
-				return errNotTheClient
+				return note.NotTheClient
+			} else if s.Goal.Stands() {
+				return note.GoalIsElsewhere
 			}
-			if s.Goal.stands() {
-				return errSecondClient
-			}
-			p.doubtMail(secondClient)
+			p.record(s.Mail.EvidenceLost(note.SecondClient.With(), p.now))
 		}
-		p.observe()
-		p.abandonMail("the session's process ended")
-		if s.Seen != nil {
-			s.Seen.Open = nil
-		}
+		p.readTranscript()
+		p.record(s.Mail.Abandon(note.ProcessEnded.With(), p.now))
+		s.Seen.ClientIdle()
 	}
-	s.Client, s.Mode, s.Bell, s.Dialogs, s.Workers = to, "", Bell{}, nil, nil
-	s.Turn.Phase = ""
-	p.out.Durable = !s.Plain()
-	if (s.Options.Rollover || s.Options.Revive != nil) && p.noteFlags() != nil {
-		s.Options.Rollover, s.Options.Revive = false, nil
-		p.alert(TopicLaunch, "flags", "revival and rollover are off, because the client's command line now holds a credential.")
+	s.Client, s.Mode, s.Turn, s.Since = to, "", turn.New(p.now), p.now
+	p.save(Durable, !s.Empty())
+	if err := s.Settings.KeepFlags(p.arguments); err != nil {
+		p.alert(alert.Launch, "flags", note.FlagsAlert.Because(note.From(err)))
 	}
-	return nil
+	return ""
 }
 
-func weaker(w, than Wiring) bool { return than.Direct && !w.Direct || than.Socket && !w.Socket }
+func (p *pass) arguments() []string { return p.facts.Arguments(p.s.Client.Process) }
 
-func (p *pass) turnAway(h Hook, err error) {
-	if h.Name == PreToolUse && slices.ContainsFunc(h.Calls, func(c Call) bool { return p.guard(c) != "" }) {
-		p.out.Answer.Deny = guardText
-		return
+// mode is the session's permission mode: as a hook reported it, or else as its client was started.
+func (p *pass) mode() caller.Mode {
+	if p.s.Mode != "" {
+		return p.s.Mode
 	}
-	if errors.Is(err, errSecondClient) {
+	return cmp.Or(caller.ModeIn(p.arguments()), p.facts.Settings(p.s).DefaultMode)
+}
+
+func (p *pass) turnAway(h Hook, refusal note.Kind) {
+	s := p.s
+	_, command := caller.CommandNamed(h.Command, h.Text)
+	switch {
+	case h.Name == PreToolUse && slices.ContainsFunc(h.Calls, p.guard().Forbids):
+		p.out.Answer.Deny = words.Guard
+	case refusal == note.GoalIsElsewhere:
 		if h.Name == UserPromptSubmit {
-			p.doubtMail(secondClient)
+			p.record(s.Mail.EvidenceLost(note.SecondClient.With(), p.now))
 		}
 		// It gets a doorbell, for when it is the only one left.
-		command := h.Name == UserPromptExpansion && ownCommand(h.Command) != ""
 		p.out.Answer.Watch, p.out.Answer.Block = h.Name == SessionStart || h.Name == CwdChanged, command
 		if command || h.Name == SessionStart {
-			p.tell("hookmgr: %v. Command it there, or by `hookmgr manage %s <words>` in a shell.", err, ShortID(p.s.ID))
+			p.tell(note.Notice.Because(refusal.With(plain.ShortID(s.ID))))
 		}
-		return
+	case h.Name == UserPromptExpansion || h.Name == UserPromptSubmit:
+		p.log(EntryRefused, note.PromptRefused.With(h.Text))
+		p.block(note.PromptNotTheClients.Because(refusal.With()))
+	default:
+		p.out.Err = refusal.With()
 	}
-	if h.Name != UserPromptExpansion && h.Name != UserPromptSubmit {
-		p.out.Err = err
-		return
-	}
-	p.log(EntryRefused, "a prompt from an agent's process: %s", h.Text)
-	p.out.Answer.Block = true
-	p.tell("hookmgr: %v. Only the operator can command this session, by typing /manage in it.", err)
 }
 
-func keep[T ~string](field *T, value T) {
-	if value != "" {
-		*field = value
+// noticeMove tells the operator when a cd has taken the session to another checkout.
+func (p *pass) noticeMove() {
+	at := p.s.Place
+	switch checkout := p.facts.Locate(at.Cwd, at.Cwd).Checkout; checkout {
+	case p.facts.Locate(at.Project, at.Project).Checkout:
+		p.s.Alerts.Clear(alert.Moved)
+	case "":
+	default:
+		p.alert(alert.Moved, checkout, note.MovedAlert.With(checkout, at.Project))
 	}
 }

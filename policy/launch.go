@@ -1,109 +1,80 @@
 package policy
 
-import "time"
-
-const (
-	// launchLimit is how long a launched client has to give its first answer.
-	launchLimit = 5 * time.Minute
-	// steadyRun is how long after a revival the next crash counts as a first one.
-	steadyRun = 30 * time.Minute
-	// leastLife is the growth in context that a successor needs before it is rolled over in its turn.
-	leastLife = 20_000
+import (
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/goal"
+	"github.com/hookmgr/hookmgr/policy/launch"
+	"github.com/hookmgr/hookmgr/policy/note"
+	"github.com/hookmgr/hookmgr/policy/turn"
+	"github.com/hookmgr/hookmgr/policy/words"
 )
 
-// LaunchKind is why hookmgr starts a client.
-type LaunchKind string
-
-// The reasons to start a client.
-const (
-	Revival  LaunchKind = "revival"
-	Rollover LaunchKind = "rollover"
-)
-
-// Pending is a launch whose client has not answered yet. A goal has at most one.
-type Pending struct {
-	Kind  LaunchKind `json:"kind"`
-	Nonce string     `json:"nonce"`
-	At    time.Time  `json:"at"`
+// launch records a launch, and returns the order for it.
+func (p *pass) launch(kind launch.Kind) Launch {
+	s, ticket := p.s, launch.Ticket{Session: p.s.ID, Nonce: p.facts.NewID()}
+	s.Launch.Begin(kind, ticket.Nonce, p.now)
+	p.save(Durable, true)
+	return Launch{Dir: s.Place.Project, Mode: s.Mode, Name: s.Name, Flags: s.Settings.Flags, PluginDir: s.Client.PluginDir, Prompt: words.Launch(ticket)}
 }
 
-// Revivals is a run of revivals with no steady work between them.
-type Revivals struct {
-	Count int       `json:"count"`
-	Last  time.Time `json:"last"`
-}
-
-// Launch is an order to start a background client.
-type Launch struct {
-	// Resume is the session to resume, or empty for a fresh one.
-	Resume string
-	// Recipe is nil when the environment of the hook will do.
-	Recipe                   *Recipe
-	Dir, Model, Name, Prompt string
-	Mode                     Mode
-	Flags                    *Flags
-	// PluginDir is where the hooks come from, if they are not in the settings.
-	PluginDir string
-}
-
-func (p *pass) launch(kind LaunchKind) *Launch {
-	s := p.s
-	s.Goal.Launch = &Pending{Kind: kind, Nonce: p.facts.NewID(), At: p.now}
-	p.out.Durable = true
-	p.out.Launch = &Launch{Dir: s.Project, Mode: s.Mode, Name: s.Name, Flags: s.Options.Flags, PluginDir: s.Client.PluginDir, Prompt: launchText(Ticket{Session: s.ID, Nonce: s.Goal.Launch.Nonce})}
-	return p.out.Launch
-}
-
-// revive resumes a session that died, with a wait that doubles while it keeps dying.
+// revive resumes a session that died.
 func (p *pass) revive() {
-	s, g := p.s, p.s.Goal
-	if s.Options.Revive == nil || s.leftByOperator() || !g.is(Active) || !p.due() && !g.held(HoldBackground) {
-		return
+	s := p.s
+	wanted := s.Settings.Revive != nil && !s.Turn.Exit.ByOperator() && (p.due() || s.Goal.HeldFor(note.BackgroundWork))
+	if wanted && s.Launch.Revive(s.Since, s.Settings.Interval(), p.now) {
+		p.log(EntrySession, note.Reviving.With().Of(int64(s.Launch.Revivals.Count)))
+		order := p.launch(launch.Revival)
+		order.Resume, order.Recipe = s.ID, s.Settings.Revive
+		p.do(order)
 	}
-	if g.Launch != nil && !p.passed(g.Launch.At, launchLimit) {
-		return
-	}
-	run := Revivals{Count: 1, Last: p.now}
-	if last := g.Revivals; last != nil && s.Since.Sub(last.Last) < steadyRun {
-		if !p.passed(last.Last, min(time.Minute<<min(last.Count-1, 10), s.Options.every())-tickSlack) {
-			return
-		}
-		run.Count += last.Count
-	}
-	g.Revivals = &run
-	p.log(EntrySession, "reviving the session in the background (try %d)", run.Count)
-	launch := p.launch(Revival)
-	launch.Resume, launch.Recipe = s.ID, s.Options.Revive
 }
 
 // rollOver hands the goal to a fresh session once a handover has been written in this context.
 func (p *pass) rollOver() {
-	s, g := p.s, p.s.Goal
-	if !s.Options.Rollover || !g.Handover.Fresh || g.Launch != nil || s.Client.Headless {
-		return
+	switch s := p.s; {
+	case !s.Settings.Rollover || s.Client.Headless || !s.Handovers.Use():
+	case !s.Context.WorthRollingOver():
+		p.alert(alert.Launch, "short", note.ShortLifeAlert.With())
+	default:
+		order := p.launch(launch.Rollover)
+		order.Model, order.Dir = s.Model, s.Place.Tree
+		p.holdOff(goal.Outcome{Held: s.Hold()}, alert.Launch)
+		p.do(order)
 	}
-	g.Handover.Fresh = false
-	if first := g.Handover.First; first != nil && valueOr(s.Context.Tokens, 0)-*first < leastLife {
-		p.alert(TopicLaunch, "short", "a fresh session starts too near its handover for a rollover to gain anything, so this one goes on. Lower `handover-at`.")
-		return
-	}
-	p.hold(HoldRollover, new(p.now.Add(launchLimit)), "a fresh session is taking the goal over")
-	launch := p.launch(Rollover)
-	launch.Model, launch.Dir = s.Model, p.workingTree()
 }
 
-func (e LaunchFailed) apply(p *pass) {
-	p.launchFailed(e.Cause)
-	p.ringIfWanted()
+// launchFailed alerts once for each rollover, and once for each cause that a revival fails by.
+func (p *pass) launchFailed(key string, cause note.Note) {
+	if failed := p.s.Launch.End(); failed != nil {
+		if failed.Kind == launch.Rollover {
+			key = failed.Nonce
+		}
+		p.alert(alert.Launch, key, note.LaunchAlert.Because(cause, string(failed.Kind)))
+	}
 }
 
-func (p *pass) launchFailed(cause string) {
-	g := p.s.Goal
-	if g == nil || g.Launch == nil {
-		return
+// awaits reports whether the session waits for the client that was launched with this ticket.
+func (s *Session) awaits(t launch.Ticket) bool {
+	return s != nil && s.Goal.Is(goal.Active) && s.Launch.Honours(t)
+}
+
+// launchArrived deals with the prompt that hookmgr gave a client at its launch.
+func (p *pass) launchArrived(ticket launch.Ticket, previous *Session) {
+	s := p.s
+	if s.awaits(ticket) {
+		s.Goal.Restart(true)
+		s.Turn.End()
+		if p.enforceLimits(); p.speak(note.Revived, turn.Prompted) {
+			return
+		}
+	} else if previous.awaits(ticket) && s.Goal == nil {
+		if _, over := previous.Goal.LimitReached(previous.Settings.Budget, p.now); !over {
+			// The goal stays where it is until this session has shown that it can answer.
+			p.sayBrief(previous, p.rulesInForce(), true)
+			s.Launch.Hold(&ticket)
+			p.beginTurn(turn.ByGoal, turn.Prompted)
+			return
+		}
 	}
-	p.alert(TopicLaunch, cause, "the %s failed: %s", g.Launch.Kind, cause)
-	if g.Launch = nil; g.held(HoldRollover) {
-		g.Hold = nil
-	}
+	p.block(note.NotNeeded.With())
 }

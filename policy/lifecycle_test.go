@@ -1,12 +1,15 @@
 package policy_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/caller"
 )
 
 func TestGoalFollowsClearResumeAndCompaction(t *testing.T) {
@@ -69,10 +72,10 @@ func TestGoneSessionIsRevivedOnlyIfAskedAndNotLeft(t *testing.T) {
 			d.wantState(policy.Gone)
 			if same(t, "revived", launch != nil, tt.revived); launch != nil {
 				same(t, "session", launch.Resume, d.id)
-				same(t, "mode", launch.Mode, policy.ModeAcceptEdits)
+				same(t, "mode", launch.Mode, caller.ModeAcceptEdits)
 			}
 			d.sleep(time.Hour)
-			d.wantAlerts(policy.TopicGone, 1)
+			d.wantAlerts(alert.Gone, 1)
 		})
 	}
 }
@@ -84,12 +87,12 @@ func TestRevivalsAreBackedOff(t *testing.T) {
 	for minute := range 40 {
 		if d.tick().Launch != nil {
 			minutes = append(minutes, minute)
-			d.do(policy.LaunchFailed{Cause: "no login"})
+			d.do(policy.Done{Effect: policy.Launch{}, Err: errors.New("no login")})
 		}
 		d.wait(time.Minute)
 	}
 	same(t, "minutes of the tries", fmt.Sprint(minutes), "[0 1 3 7 15 25 35]")
-	has(t, d.wantAlerts(policy.TopicLaunch, 1), "no login")
+	has(t, d.wantAlerts(alert.Launch, 1), "no login")
 }
 
 func TestRevivedSessionIsFollowedIfItsIDChanges(t *testing.T) {
@@ -114,7 +117,7 @@ func TestVanishedHooksRaiseAnAlert(t *testing.T) {
 		d.wait(time.Minute)
 		d.tick()
 	}
-	d.wantAlerts(policy.TopicHooks, 1)
+	d.wantAlerts(alert.Hooks, 1)
 }
 
 func TestRecipeHoldsNoCredentials(t *testing.T) {

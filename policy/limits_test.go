@@ -8,6 +8,9 @@ import (
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/fake"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/mail"
+	"github.com/hookmgr/hookmgr/policy/record"
 )
 
 const lastHandover = "last handover"
@@ -20,7 +23,7 @@ func TestLimitAsksOnceForALastHandoverAndEnds(t *testing.T) {
 		{"for 5m", func(d *desk) { d.wait(5 * time.Minute) }},
 		{"budget 50k tokens", func(d *desk) { d.reading(50_000) }},
 	} {
-		for where, ask := range map[string]func(*desk) policy.Outcome{"batch": func(d *desk) policy.Outcome { return d.work() }, "stop": (*desk).stop} {
+		for where, ask := range map[string]func(*desk) fake.Outcome{"batch": func(d *desk) fake.Outcome { return d.work() }, "stop": (*desk).stop} {
 			t.Run(tt.setting+" at a "+where, func(t *testing.T) {
 				d := managed(t, tt.setting)
 				d.work()
@@ -32,7 +35,7 @@ func TestLimitAsksOnceForALastHandoverAndEnds(t *testing.T) {
 				same(t, "continuation", d.stop().Answer.Say, "")
 				same(t, "wake", d.sleep(2*time.Hour), never)
 				d.wantState(policy.Ended)
-				d.wantAlerts(policy.TopicEnded, 1)
+				d.wantAlerts(alert.Ended, 1)
 			})
 		}
 	}
@@ -53,11 +56,11 @@ func TestBudgetCountsEachMessageOnceFromWhenItWasSet(t *testing.T) {
 	d := managed(t)
 	d.reading(70_000)
 	d.set("budget 100k tokens")
-	part := policy.Record{Kind: policy.RecordAnswer, Message: 900, Tokens: 40_000}
-	d.record(part, part, policy.Record{Kind: policy.RecordError})
+	part := record.Record{Kind: record.Answer, Message: 900, Tokens: 40_000}
+	d.record(part, part, record.Record{Kind: record.Error})
 	d.hook(policy.Hook{Name: policy.SubagentStart, Agent: "a1"})
-	d.Append(strings.TrimSuffix(fake.TranscriptOf(d.id), ".jsonl")+"/subagents/agent-a1.jsonl", d.now,
-		policy.Record{Kind: policy.RecordAnswer, Sidechain: true, Message: 901, Tokens: 59_999})
+	d.Transcribe(strings.TrimSuffix(fake.TranscriptOf(d.id), ".jsonl")+"/subagents/agent-a1.jsonl", d.now,
+		record.Record{Kind: record.Answer, Sidechain: true, Message: 901, Tokens: 59_999})
 	lacks(t, d.work().Answer.Say, lastHandover)
 	same(t, "tokens", d.view().Tokens, 169_999)
 	d.reading(1)
@@ -89,7 +92,7 @@ func TestADayOfSilencePausesAGoalWithNoLimit(t *testing.T) {
 			d.wait(time.Minute)
 			if same(t, "stopped", d.cycle() == "", pauses); pauses {
 				d.wantState(policy.Paused)
-				has(t, d.wantAlerts(policy.TopicEnded, 1), "24 hours")
+				has(t, d.wantAlerts(alert.Ended, 1), "24 hours")
 			}
 		})
 	}
@@ -154,7 +157,8 @@ func TestHaltAfterTheEndFailsTheReceiptOfItsTurn(t *testing.T) {
 	d.wantState(policy.Ended)
 	d.do(policy.Watch{})
 	out := d.hook(policy.Hook{Name: policy.PostToolBatch})
-	if !out.Answer.Halt || len(out.Receipts) != 1 || out.Receipts[0].Verdict != policy.Failed {
-		t.Errorf("halt is %v and the receipts are %+v, want a halt and one that failed", out.Answer.Halt, out.Receipts)
+	receipts := policy.EffectsOf[policy.StoreReceipt](out.Outcome)
+	if !out.Answer.Halt || len(receipts) != 1 || receipts[0].Status != mail.Failed {
+		t.Errorf("halt is %v and the receipts are %+v, want a halt and one that failed", out.Answer.Halt, receipts)
 	}
 }

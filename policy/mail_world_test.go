@@ -1,90 +1,48 @@
 package policy_test
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/hookmgr/hookmgr/hookrt/tests/fake"
+	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/caller"
+	"github.com/hookmgr/hookmgr/policy/digest"
+	"github.com/hookmgr/hookmgr/policy/mail"
+	"github.com/hookmgr/hookmgr/policy/record"
+	"github.com/hookmgr/hookmgr/policy/turn"
+	"github.com/hookmgr/hookmgr/policy/words"
 )
 
 var (
-	mailOperator = policy.Actor{Operator: true}
-	mailAgent    = policy.Actor{Session: "a1b2c3d4", Name: "api", Mode: policy.ModeAcceptEdits}
+	mailOperator = caller.Actor{Operator: true}
+	mailAgent    = caller.Actor{Session: "a1b2c3d4", Name: "api", Mode: caller.ModeAcceptEdits}
 )
 
-// mailWorld is one session, with the facts that its mailbox asks about. Any other question panics.
+// mailWorld is a desk whose client and transcript a test of mail plays step by step.
 type mailWorld struct {
-	policy.Facts
-	t        *testing.T
-	s        *policy.Session
-	now      time.Time
-	records  []policy.Record
-	fault    string
-	inbound  string
-	mode     policy.Mode
-	ids      int
-	receipts map[string]policy.Receipt
+	*desk
+	mode caller.Mode
 }
 
-func newMailWorld(t *testing.T) *mailWorld {
-	t.Helper()
-	w := &mailWorld{
-		t: t, s: &policy.Session{ID: "web-session"}, now: time.Date(2026, 3, 1, 22, 0, 0, 0, time.UTC),
-		mode: policy.ModeAcceptEdits, receipts: map[string]policy.Receipt{},
-	}
-	w.hook(policy.Hook{Name: policy.SessionStart, Reason: "startup"})
-	return w
+func newMailWorld(t *testing.T) *mailWorld { return &mailWorld{newDesk(t), caller.ModeAcceptEdits} }
+
+func (w *mailWorld) session() *policy.Session { return w.Peek(w.id) }
+
+func (w *mailWorld) hook(h policy.Hook) fake.Outcome {
+	h.Mode = w.mode
+	return w.desk.hook(h)
 }
 
-func (w *mailWorld) Transcript(_ string, from *policy.Cursor, each func(policy.Record)) policy.Scan {
-	if w.fault != "" {
-		return policy.Scan{Fault: w.fault}
-	}
-	records := w.records
-	if from != nil {
-		records = records[from.Offset:]
-	}
-	for _, r := range records {
-		each(r)
-	}
-	return policy.Scan{Cursor: policy.Cursor{Inode: 1, Offset: int64(len(w.records))}}
-}
-
-func (w *mailWorld) Settings(*policy.Session) policy.Settings {
-	return policy.Settings{Inbound: w.inbound}
-}
-func (w *mailWorld) Settled(id string) bool                 { return w.receipts[id].ID != "" }
-func (w *mailWorld) NewID() string                          { w.ids++; return fmt.Sprintf("%08x", w.ids) }
-func (*mailWorld) Identify(pid int) policy.Process          { return policy.Process{PID: pid} }
-func (*mailWorld) Alive(policy.Process) bool                { return true }
-func (*mailWorld) WiringOf(policy.Process) *policy.Wiring   { return nil }
-func (*mailWorld) Activity(*policy.Session) policy.Activity { return policy.Activity{} }
-func (*mailWorld) OthersLive(*policy.Session) bool          { return false }
-func (*mailWorld) Config() (policy.Config, error)           { return policy.Config{}, nil }
-func (*mailWorld) Compactions(string, int64) []int64        { return nil }
-
-func (w *mailWorld) decide(event policy.Event) policy.Outcome {
-	out := policy.Decide(w.s, event, w, w.now)
-	for _, r := range out.Receipts {
-		w.receipts[r.ID] = r
-	}
-	return out
-}
-
-func (w *mailWorld) hook(h policy.Hook) policy.Outcome {
-	h.From.Process.PID, h.Project, h.Mode = 7, "/home/dev/web", w.mode
-	return w.decide(h)
-}
-
-func (w *mailWorld) try(kind policy.Kind, text string, by policy.Actor) policy.Outcome {
-	return w.decide(policy.Post{Message: policy.Compose(kind, text, by, nil)})
+func (w *mailWorld) try(kind mail.Kind, text string, by caller.Actor) fake.Outcome {
+	return w.do(policy.Post{Message: policy.Compose(kind, text, by, nil)})
 }
 
 // post queues a message, and returns its id.
-func (w *mailWorld) post(kind policy.Kind, text string, by policy.Actor) string {
+func (w *mailWorld) post(kind mail.Kind, text string, by caller.Actor) string {
 	w.t.Helper()
 	out := w.try(kind, text, by)
 	if out.Err != nil {
@@ -99,36 +57,34 @@ func (w *mailWorld) wake() []string {
 	if said != "" {
 		w.hook(policy.Hook{Name: policy.UserPromptSubmit, Text: "<task-notification>" + said})
 	}
-	return policy.Marks(said)
+	return words.Marks(said)
 }
 
 // accept wakes the session, and lets the transcript show it.
 func (w *mailWorld) accept() []string {
 	marks := w.wake()
-	w.write(policy.Record{Kind: policy.RecordPrompt, Marks: marks})
+	w.record(record.Record{Kind: record.Prompt, Marks: marks})
 	return marks
 }
 
-func (w *mailWorld) write(records ...policy.Record) { w.records = append(w.records, records...) }
-
-func (w *mailWorld) stop(final string, background ...policy.Task) {
-	w.write(mailFinal(final))
+func (w *mailWorld) stop(final string, background ...turn.Task) {
+	w.record(mailFinal(final))
 	w.hook(policy.Hook{Name: policy.Stop, Text: final, Background: background})
 }
 
 func (w *mailWorld) look(after time.Duration) {
 	w.now = w.now.Add(after)
-	w.decide(policy.Look{})
+	w.do(policy.Look{})
 }
 
 // expect checks a receipt's verdict, and that its answer or its reason has text.
-func (w *mailWorld) expect(id string, verdict policy.Verdict, text string) {
+func (w *mailWorld) expect(id string, verdict mail.Status, text string) {
 	w.t.Helper()
-	r, open := w.s.OpenReceipt(id)
-	if !open {
-		r = w.receipts[id]
+	r := w.Receipts[id]
+	if m := w.session().Mail.Find(id); m != nil {
+		r = wording.Voice{}.Receipt(m.Receipt())
 	}
-	if r.Verdict != verdict || !strings.Contains(r.Answer+r.Reason, text) {
+	if r.Status != verdict || !strings.Contains(r.Answer+r.Reason, text) {
 		w.t.Errorf("got %+v, want %s with %q", r, verdict, text)
 	}
 }
@@ -140,13 +96,13 @@ func (w *mailWorld) expectIDs(got []string, want ...string) {
 	}
 }
 
-func (w *mailWorld) expectRefusal(out policy.Outcome, cause string) {
+func (w *mailWorld) expectRefusal(out fake.Outcome, cause string) {
 	w.t.Helper()
 	if out.Err == nil || !strings.Contains(out.Err.Error(), cause) || out.Receipt != "" {
 		w.t.Errorf("got %v and the receipt %q, want a refusal with %q", out.Err, out.Receipt, cause)
 	}
 }
 
-func mailFinal(text string) policy.Record {
-	return policy.Record{Kind: policy.RecordAnswer, Message: policy.DigestOf(text), Final: true, Text: text}
+func mailFinal(text string) record.Record {
+	return record.Record{Kind: record.Answer, Message: digest.Of(text), Final: true, Text: text}
 }

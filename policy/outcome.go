@@ -1,56 +1,34 @@
 package policy
 
-import "time"
+import (
+	"time"
+
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/config"
+	"github.com/hookmgr/hookmgr/policy/handover"
+	"github.com/hookmgr/hookmgr/policy/launch"
+	"github.com/hookmgr/hookmgr/policy/mail"
+	"github.com/hookmgr/hookmgr/policy/note"
+	"github.com/hookmgr/hookmgr/policy/settings"
+)
 
 // Outcome is what a pass decided, beyond the changes to the session itself.
 type Outcome struct {
 	Answer Answer
+	// Tell is for the operator, and Notify for the terminal's own notification.
+	Tell, Notify []note.Note
 	// Err is the refusal of a command or a message.
-	Err error
-
-	// Durable means that the session must be on disk before anyone is answered.
-	Durable bool
-	// Backup means that the copy kept against damage has to follow, as it does when Durable is set.
-	Backup bool
-	// Moved means that the hook's donor has given up its goal, and has to be stored too.
-	Moved bool
-	// Forget means that the session's files can go.
-	Forget bool
-	// Attached means that the session has a new client process.
-	Attached bool
-	// Check is the done-when command. It has to run in CheckDir, and the event come again with its result,
-	// before anything is decided.
-	Check, CheckDir string
-
-	// These are stored with the session.
-	Journal    []Entry
-	Receipts   []Receipt
-	Rules      *Rules
-	Compaction *Compaction
-	// Folder is the project's .hookmgr folder, when the agent is about to need it.
-	Folder string
-
-	// These follow the answer.
-	Ring bool
-	// RingAfter is how long to wait before the ring, for a client that has only just started.
-	RingAfter time.Duration
-	Alerts    []Alert
-	Copy      *Copy
-	Launch    *Launch
-	Send      *Send
-
+	Err  error
+	Save Save
 	// Receipt is the id of the receipt that the event opened.
 	Receipt string
+	Effects []Effect
 }
 
-// Answer is what goes back to the client or the shell.
+// Answer is what the client is to do.
 type Answer struct {
 	// Say is for the model. At a stop it continues the turn; from a wake entry it starts one.
 	Say string
-	// Spill is the file that Say points at, when the whole text is too long for the client.
-	Spill *Spill
-	// Tell is for the operator.
-	Tell string
 	// Block ends a prompt with no model call.
 	Block bool
 	// Deny refuses a tool call or a dialog, with the reason for the model.
@@ -59,65 +37,111 @@ type Answer struct {
 	Halt bool
 	// Watch registers the doorbell.
 	Watch bool
-	// Notify is for the terminal's own notification.
-	Notify string
 }
 
-// Spill is a text for the model that goes by file.
-type Spill struct{ Path, Text string }
+// Save is how the session is to be stored. Each way takes precedence over those before it.
+type Save int
 
-// Copy appends a written handover to a place that the agent cannot write to without a dialog.
-type Copy struct{ From, To string }
-
-// Compaction is an automatic compaction to learn the trigger from.
-type Compaction struct {
-	Root   string `json:"root"`
-	Window int64  `json:"window"`
-	Tokens int64  `json:"tokens"`
-}
-
-// Send is a typed /send or /ask, whose target is still to be found.
-type Send struct {
-	Target, Text string
-	Ask          bool
-	By           Actor
-}
-
-// EntryKind is the kind of decision that a journal entry records.
-type EntryKind string
-
-// The kinds of journal entry.
+// The ways to store a session.
 const (
-	EntryStarted    EntryKind = "started"
-	EntryObjective  EntryKind = "objective"
-	EntryCommand    EntryKind = "command"
-	EntryRefused    EntryKind = "refused"
-	EntryArmed      EntryKind = "armed"
-	EntryHeld       EntryKind = "held"
-	EntryOutage     EntryKind = "outage"
-	EntryLimit      EntryKind = "limit"
-	EntryCompaction EntryKind = "compaction"
-	EntryAsked      EntryKind = "asked"
-	EntryHandover   EntryKind = "handover"
-	EntryQuestion   EntryKind = "question"
-	EntryDenied     EntryKind = "denied"
-	EntryMessage    EntryKind = "message"
-	EntryAlert      EntryKind = "alert"
-	EntrySession    EntryKind = "session"
-	EntryContext    EntryKind = "context"
-	EntryFault      EntryKind = "fault"
-	EntryEnded      EntryKind = "ended"
+	Usual Save = iota
+	// Backup has the copy that is kept against damage follow.
+	Backup
+	// Durable also has the session on disk before anyone is answered.
+	Durable
+	// Forget removes its files.
+	Forget
 )
 
-// Entry is one line of a session's journal. The figures are those after the decision, and are absent
-// while the session has no goal.
-type Entry struct {
-	At      time.Time `json:"at"`
-	Kind    EntryKind `json:"kind"`
-	Text    string    `json:"text"`
-	State   State     `json:"state,omitempty"`
-	Context *int64    `json:"context,omitempty"`
-	Trigger *int64    `json:"trigger,omitempty"`
-	// Spent counts from the goal's start.
-	Spent Spent `json:"spent,omitzero"`
+// Effect is something to do outside the session's state.
+type Effect interface{ effect() }
+
+// These come before the commit, since the state relies on them.
+type (
+	// SetRules changes the rules for all sessions.
+	SetRules config.Rules
+	// StoreReceipt keeps a final receipt.
+	StoreReceipt mail.Receipt
+	// MakeFolder makes a working tree's place.Folder, when the agent is about to need it.
+	MakeFolder struct{ Tree string }
+	// WriteBrief puts a text that is too long for the client in that folder.
+	WriteBrief struct{ Tree, Name, Text string }
+)
+
+// These follow the commit, under the lock.
+type (
+	// RegisterClient records that the session has a new client process.
+	RegisterClient struct{}
+	// LearnCompaction records an automatic compaction.
+	LearnCompaction handover.Compaction
+	// Log adds to the journal.
+	Log struct {
+		Kind  EntryKind
+		Note  note.Note
+		Spent settings.Spent
+	}
+)
+
+// These come before the answer, with no lock held.
+type (
+	// Check runs the done-when command. Nothing has been decided: the hook comes again with its result.
+	Check struct{ Command, Dir string }
+	// Send is a typed /send or /ask, whose target is still to be found.
+	Send struct {
+		Target  string
+		Message mail.Message
+	}
+)
+
+// These follow the answer.
+type (
+	// Ring rings the doorbell, after a wait for a client that has only just started.
+	Ring struct{ After time.Duration }
+	// SendAlert alerts the operator.
+	SendAlert alert.Alert
+	// CopyHandover appends a written handover to a place that the agent cannot write to without a dialog.
+	CopyHandover handover.Target
+	// Launch starts a background client.
+	Launch launch.Order
+	// PostReply takes the outcome of a typed /ask back to its asker.
+	PostReply mail.Reply
+)
+
+func (SetRules) effect()        {}
+func (StoreReceipt) effect()    {}
+func (MakeFolder) effect()      {}
+func (WriteBrief) effect()      {}
+func (RegisterClient) effect()  {}
+func (LearnCompaction) effect() {}
+func (Log) effect()             {}
+func (Check) effect()           {}
+func (Send) effect()            {}
+func (Ring) effect()            {}
+func (SendAlert) effect()       {}
+func (CopyHandover) effect()    {}
+func (Launch) effect()          {}
+func (PostReply) effect()       {}
+
+// EffectsOf returns the effects of one type, in order.
+func EffectsOf[E Effect](out Outcome) (found []E) {
+	for _, effect := range out.Effects {
+		if e, ok := effect.(E); ok {
+			found = append(found, e)
+		}
+	}
+	return found
+}
+
+func (d Done) apply(p *pass) {
+	switch e := d.Effect.(type) {
+	case SendAlert:
+		p.s.Alerts.Sent(alert.Alert(e))
+	case PostReply:
+		p.s.Mail.Posted(e.ID)
+	case CopyHandover:
+		p.alert(alert.Handover, d.Err.Error(), note.CopyAlert.With(d.Err.Error()))
+	case Launch:
+		p.launchFailed(d.Err.Error(), note.From(d.Err))
+		p.ringIfWanted()
+	}
 }

@@ -1,113 +1,107 @@
 package policy
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/hookmgr/hookmgr/policy/plain"
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/caller"
+	"github.com/hookmgr/hookmgr/policy/goal"
+	"github.com/hookmgr/hookmgr/policy/launch"
+	"github.com/hookmgr/hookmgr/policy/note"
+	"github.com/hookmgr/hookmgr/policy/turn"
+	"github.com/hookmgr/hookmgr/policy/words"
 )
-
-// IsNotification reports whether the client itself made a prompt.
-func IsNotification(prompt string) bool { return strings.HasPrefix(prompt, "<task-notification>") }
-
-// IsWake reports whether a prompt is one of hookmgr's own wakes.
-func IsWake(prompt string) bool {
-	head := plain.Head(prompt, 400)
-	return IsNotification(prompt) && !strings.Contains(head, "<task-id>") && strings.Contains(head, Tag)
-}
-
-// scheduleDigest covers the part of a prompt that the client's list of scheduled prompts keeps.
-func scheduleDigest(prompt string) Digest {
-	return DigestOf(plain.Head(strings.TrimSpace(prompt), 900))
-}
 
 func (p *pass) promptSubmitted(h Hook) {
 	s := p.s
-	switch {
+	command, isCommand := caller.CommandIn(h.Text)
+	switch ticket := words.TicketIn(h.Text); {
 	case h.Agent != "":
-	case p.captureToken(h.Text):
-	case IsWake(h.Text):
+	case isCommand:
+		s.Token = command.Token(p.now)
+	case words.IsWake(h.Text):
 		p.wakeArrived(h.Text)
-	case p.launchArrived(h):
+	case ticket != nil:
+		p.launchArrived(*ticket, h.Previous)
 	case strings.HasPrefix(h.Text, "Your claude.ai usage limit has reset"):
-		p.limitLifted()
-	case IsNotification(h.Text), slices.Contains(s.Turn.Scheduled, scheduleDigest(h.Text)):
-		if s.Turn.Phase != Running {
-			p.beginTurn(ByClient, Prompted)
-		}
-	default:
+		p.usageLimitOver()
+	case !words.IsNotification(h.Text) && !s.Turn.IsScheduled(h.Text):
 		p.operatorPrompted()
+	case s.Turn.Phase != turn.Running:
+		p.beginTurn(turn.ByClient, turn.Prompted)
 	}
 }
 
 func (p *pass) operatorPrompted() {
 	s, g := p.s, p.s.Goal
 	p.enforceLimits()
-	if g.is(Closing) {
+	if g.WindsDown() {
 		p.endGoal(g.Why)
 	}
-	p.beginTurn(ByOperator, Prompted)
-	s.Dialogs, s.Mail.Hops = nil, 0
-	p.calm(TopicDialog)
+	p.beginTurn(turn.ByOperator, turn.Prompted)
+	s.Turn.CloseDialogs()
+	s.Mail.NewChain()
 	p.operatorTookOver()
 	p.introduceMail()
-	if !g.stands() {
-		return
-	}
 	p.operatorSpoke()
-	if g.is(Active) {
-		p.liftHold()
+	if g.Is(goal.Active) {
+		g.LiftHold()
 		p.brief()
 	}
 }
 
 // operatorTookOver makes what follows the end of a goal the operator's own work.
 func (p *pass) operatorTookOver() {
-	p.sayReleased()
-	if p.s.Release = ""; p.s.Goal != nil {
-		p.s.Goal.HaltAt = nil
-	}
+	p.sayStandDown()
+	p.s.StandDown = nil
 }
 
-// limitLifted lets the client go on by itself after a usage limit, unless the work was stopped meanwhile.
-func (p *pass) limitLifted() {
-	p.enforceLimits()
-	if s := p.s; s.Release != "" || s.Goal.is(Suspended) && s.Turn.Cause != ByOperator {
-		p.out.Answer.Block = true
-		p.tell("hookmgr: the usage limit is over, but the goal was stopped meanwhile, so the work does not go on.")
-		return
+// sayStandDown corrects the brief that is still in the model's context. It goes with a request that is made anyway.
+func (p *pass) sayStandDown() {
+	if p.s.StandDown.Tell() {
+		p.say(words.Released)
 	}
-	p.beginTurn(ByClient, Prompted)
 }
 
 func (p *pass) operatorSpoke() {
-	p.s.Goal.LastWord = p.now
-	p.calm(TopicState, TopicAgent, TopicEnded)
+	if s := p.s; s.Goal.Stands() {
+		s.Goal.HearOperator(p.now)
+		s.Alerts.Clear(alert.State, alert.Agent, alert.Ended)
+	}
+}
+
+// usageLimitOver lets the client go on by itself, unless the work was stopped meanwhile.
+func (p *pass) usageLimitOver() {
+	p.enforceLimits()
+	if s := p.s; s.StandDown != nil || s.Goal.Is(goal.Paused) && s.Turn.Cause != turn.ByOperator {
+		p.block(note.StoppedMeanwhile.With())
+	} else {
+		p.beginTurn(turn.ByClient, turn.Prompted)
+	}
 }
 
 // wakeArrived lets a wake through unless something has overtaken it on its way.
 func (p *pass) wakeArrived(prompt string) {
-	s := p.s
-	marks := Marks(prompt)
+	s, t, marks := p.s, &p.s.Turn, words.Marks(prompt)
 	p.enforceLimits()
-	stale := statesGoal(prompt) && !s.Goal.is(Active) || s.Turn.Stage == Woken && s.Turn.Cause == ByGoal && !s.Goal.live()
-	if stale || p.anyHeld(marks) || p.anyOvertaken(marks) {
-		p.takeBack(marks)
-		p.out.Answer.Block = true
-		p.tell("hookmgr: dropped a wake that is no longer wanted.")
-		if s.Turn.Stage == Woken {
-			p.endTurn()
+	stale := words.StatesGoal(prompt) && (!s.Goal.Is(goal.Active) || s.Launch.Is(launch.Rollover)) ||
+		t.Stage == turn.Woken && t.Cause == turn.ByGoal && !s.Goal.Live() || s.Mail.Overtaken(marks, p.door())
+	s.Mail.WakeArrived(marks, stale)
+	switch {
+	case stale:
+		if !s.Goal.Stands() {
+			p.record(s.Mail.DropInstructions(note.GoalEndedFirst, p.now))
 		}
-		if s.Goal != nil {
-			s.Goal.Briefed = 0
+		p.settleMail()
+		p.block(note.WakeDropped.With())
+		if t.Stage == turn.Woken {
+			t.End()
 		}
+		s.Goal.LoseBrief()
 		p.ringIfWanted()
-		return
-	}
-	p.entered(marks)
-	if s.Turn.Phase != Running {
-		p.beginTurn(ByClient, Prompted)
-	} else if s.Turn.Stage == Woken {
-		s.Turn.Stage = Prompted
+	case t.Phase != turn.Running:
+		p.beginTurn(turn.ByClient, turn.Prompted)
+	default:
+		t.Reach(turn.Woken, turn.Prompted)
 	}
 }

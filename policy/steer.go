@@ -1,213 +1,184 @@
 package policy
 
 import (
-	"errors"
-	"fmt"
-	"time"
-
-	"github.com/hookmgr/hookmgr/policy/clock"
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/caller"
+	"github.com/hookmgr/hookmgr/policy/goal"
 	"github.com/hookmgr/hookmgr/policy/grammar"
-)
-
-const (
-	// An agent's own goal gets the first of these as its length, and at most the second.
-	agentGoalLength = 8 * time.Hour
-	agentGoalLimit  = 24 * time.Hour
-	// tickAbsence is how old the last tick may be before cron counts as stopped.
-	tickAbsence = 3 * time.Minute
+	"github.com/hookmgr/hookmgr/policy/handover"
+	"github.com/hookmgr/hookmgr/policy/launch"
+	"github.com/hookmgr/hookmgr/policy/mail"
+	"github.com/hookmgr/hookmgr/policy/note"
+	"github.com/hookmgr/hookmgr/policy/redact"
+	"github.com/hookmgr/hookmgr/policy/settings"
+	"github.com/hookmgr/hookmgr/policy/turn"
+	"github.com/hookmgr/hookmgr/policy/words"
 )
 
 // setGoal starts a goal, or replaces the objective of the one that stands.
-func (p *pass) setGoal(objective string, end *grammar.End, by Actor) error {
-	if g := p.s.Goal; g.stands() {
-		was := g.Objective
-		p.setEnd(end)
-		dropped := p.dropInstructions("the objective was replaced")
-		p.changeObjective(objective)
-		p.tell("Objective set: %s\nIt was: %s\n`undo` brings that back.", preview(objective), preview(was))
-		if dropped > 0 {
-			p.tell("Dropped %s.", count(dropped, "pending instruction"))
-		}
-		p.tell("%s", p.s.endText(p.now))
-		return nil
+func (p *pass) setGoal(objective goal.Objective, end *grammar.End, by caller.Actor) error {
+	s, g := p.s, p.s.Goal
+	if !g.Stands() {
+		return p.start(objective, end, by)
 	}
-	if !by.Operator {
-		if p.s.Release != "" {
-			return OperatorOnly("start a goal again, having just ended one")
-		}
-		if why := p.holdReason(Message{Kind: KindInstruction, From: by}); why != "" {
-			return OperatorOnly("start it themselves (" + why + ")")
-		}
-		if end == nil || end.Never {
-			end = &grammar.End{At: p.now.Add(agentGoalLength)}
-		} else if limit := p.now.Add(agentGoalLimit); end.At.After(limit) {
-			end = &grammar.End{At: limit}
-		}
+	g.SetEnd(end)
+	dropped := s.Mail.DropInstructions(note.ObjectiveReplaced, p.now)
+	p.record(dropped)
+	p.changeObjective(objective, note.ObjectiveSet, objective.Text)
+	if len(dropped) > 0 {
+		p.tell(note.DroppedPending.With().Of(int64(len(dropped))))
 	}
-	p.start(objective, end, by)
+	p.tell(note.RunsUntil.With())
 	return nil
 }
 
-func (p *pass) start(objective string, end *grammar.End, by Actor) {
+func (p *pass) start(objective goal.Objective, end *grammar.End, by caller.Actor) error {
 	s := p.s
-	s.Goal = &Goal{
-		Objective: objective, Standing: Active, ByAgent: !by.Operator, Started: p.now, LastWord: p.now,
-		Root: s.Project, Checkout: p.facts.Checkout(s.Project),
+	if !by.Operator && s.StandDown != nil {
+		return note.OperatorOnly.Because(note.StartItAgain.With())
 	}
-	s.Goal.InSettings = s.Client.PluginDir == "" && !p.facts.Settings(s).HooksOff
-	s.MovedTo, s.Release, s.Notices, s.Context.Trigger = "", "", nil, nil
-	if b := s.Options.Budget; b != nil {
-		s.Options.Budget = &Budget{Limit: b.Limit}
+	if why := p.door().Holds(&mail.Message{Kind: mail.Instruction, From: by}); why != nil {
+		return note.OperatorOnly.Because(note.StartItYourself.Because(*why))
 	}
-	p.setEnd(end)
-	p.observe()
-	p.log(EntryStarted, "%s", objective)
-
-	p.tell("Goal started: %s\n%s", preview(objective), s.endText(p.now))
-	for _, line := range s.optionLines(p.now) {
-		p.tell("%s.", line)
-	}
-	for _, spoiler := range p.spoilers() {
-		p.tell("Warning: %s", spoiler)
-	}
+	s.Goal = goal.New(objective, end, !by.Operator, s.Client.PluginDir == "" && !p.facts.Settings(s).HooksOff, p.now)
+	s.MovedTo, s.StandDown, s.Handovers, s.Launch = "", nil, handover.Handovers{}, launch.State{}
+	s.Alerts.ClearAll()
+	s.Settings.RestartBudget()
+	p.estimateTrigger()
+	p.readTranscript()
+	p.log(EntryStarted, note.Verbatim.With(objective.Text))
+	p.tell(note.GoalStarted.With(note.Excerpt(objective.Text)), note.RunsUntil.With(), note.AllSettings.With())
+	p.warnAtStart()
 	if !by.Operator {
-		p.alert(TopicAgent, objective, "%s started a goal, until %s: %s. `/manage off` ends it.", by, p.clock(*s.Goal.Until), excerpt(objective, 120))
+		p.alert(alert.Agent, objective.Text, note.AgentsGoalAlert.With(by.String(), redact.Line(objective.Text, 120)).At(*s.Goal.Until))
 	}
+	return nil
 }
 
-func (p *pass) setEnd(end *grammar.End) {
-	if end == nil {
+// warnAtStart names what would leave the goal standing still while nobody watches.
+func (p *pass) warnAtStart() {
+	s := p.s
+	switch mode := p.mode(); {
+	case mode == caller.ModePlan:
+		p.tell(note.PlanModeWarning.With())
+	case s.Settings.PermissionsDeny || s.Client.Headless:
+	case mode == caller.ModeDefault:
+		p.tell(note.DefaultModeWarning.With())
+	case mode == caller.ModeAcceptEdits:
+		p.tell(note.AcceptEditsWarning.With())
+	}
+	if s.Client.Headless {
+		p.tell(note.ScriptWarning.With())
 		return
 	}
-	g := p.s.Goal
-	if g.Until, g.Endless = nil, end.Never; !end.Never {
-		g.Until = new(end.At)
+	if TicksStopped(p.facts.LastTick(), p.now) {
+		p.tell(note.NoTicksWarning.With())
+	}
+	if !s.Turn.Bell.Watched {
+		p.tell(note.NoDoorbellWarning.With())
 	}
 }
 
-// changeObjective keeps the old objective for undo, and arms at once.
-func (p *pass) changeObjective(objective string) {
+// changeObjective answers with the new text beside the old objective, and arms at once.
+func (p *pass) changeObjective(objective goal.Objective, answer note.Kind, text string) {
 	g := p.s.Goal
-	g.Previous, g.Objective, g.Briefed, g.Unmet = g.Objective, objective, 0, ""
-	p.log(EntryObjective, "%s", objective)
-	p.activate()
+	p.tell(answer.With(note.Excerpt(text), note.Excerpt(g.Objective.Text)))
+	g.SetObjective(objective)
+	p.log(EntryObjective, note.Verbatim.With(objective.Text))
+	_ = p.activate()
 }
 
 // activate makes a goal active and due, unless it has reached a limit.
-func (p *pass) activate() bool {
-	if p.limitReached() != "" {
-		return false
+func (p *pass) activate() error {
+	s := p.s
+	if why, reached := s.Goal.LimitReached(s.Settings.Budget, p.now); reached {
+		return note.CannotGoOn.Because(why)
 	}
-	g := p.s.Goal
-	if !g.is(Active) {
-		g.Briefed = 0
-	}
-	g.Standing, g.Why, g.Close, g.HaltAt, g.Outage, g.LastWord, p.s.Release = Active, "", nil, nil, nil, p.now, ""
-	p.liftHold()
-	p.calm(TopicEnded, TopicAPI)
-	return true
+	s.Goal.Activate(p.now)
+	s.StandDown = nil
+	s.Alerts.Clear(alert.Ended, alert.API)
+	return nil
 }
 
 func (p *pass) extend(text string) error {
-	g := p.s.Goal
-	if len(g.Objective)+len(text) >= grammar.MaxText {
-		return errors.New("the objective would be over the limit of 256 KiB, so nothing was added")
+	objective := p.s.Goal.Objective
+	if objective.Text += "\n" + text; len(objective.Text) > grammar.MaxText {
+		return note.ObjectiveTooLong.With()
 	}
-	p.tell("Added: %s\nTo: %s\n`undo` takes it back.", preview(text), preview(g.Objective))
-	p.changeObjective(g.Objective + "\n" + text)
+	p.changeObjective(objective, note.ObjectiveAdded, text)
 	return nil
 }
 
 func (p *pass) undo() error {
-	g := p.s.Goal
-	if g.Previous == "" {
-		return errors.New("the objective has not been changed, so there is nothing to undo")
+	previous := p.s.Goal.Previous
+	if previous == nil {
+		return note.NothingToUndo.With()
 	}
-	p.tell("Objective restored: %s\nIt was: %s", preview(g.Previous), preview(g.Objective))
-	p.changeObjective(g.Previous)
+	p.changeObjective(*previous, note.ObjectiveRestored, previous.Text)
 	return nil
 }
 
 func (p *pass) resume() error {
-	if !p.activate() {
-		return fmt.Errorf("the goal cannot go on: %s. A new `until` or `budget` lifts that", p.limitReached())
+	err := p.activate()
+	if err == nil {
+		p.tell(note.GoingOn.With(note.Excerpt(p.s.Goal.Objective.Text)), note.RunsUntil.With())
 	}
-	p.tell("Going on with: %s\n%s", preview(p.s.Goal.Objective), p.s.endText(p.now))
-	return nil
+	return err
 }
 
-func (p *pass) pauseByOperator() error {
-	if g := p.s.Goal; !g.stands() {
-		return fmt.Errorf("the goal has already ended: %s", g.Why)
+func (p *pass) pause() error {
+	g := p.s.Goal
+	if !g.Stands() {
+		return note.AlreadyEnded.Because(g.Why)
 	}
-	p.pause("the operator paused it")
-	p.tell("Paused: %s\n`resume` goes on.", preview(p.s.Goal.Objective))
+	p.stopGoal(goal.Paused, note.OperatorPaused.With())
+	p.tell(note.GoalPaused.With(note.Excerpt(g.Objective.Text)))
 	p.tellOfRunningTurn()
 	return nil
 }
 
-func (p *pass) off(by Actor) {
+func (p *pass) off(by caller.Actor) {
 	s := p.s
-	if g := s.Goal; g != nil {
-		p.dropInstructions("the goal was turned off")
-		if g.stands() {
-			s.Release = ReleaseUntold
-		}
-		p.log(EntryEnded, "the goal was ended by %s", by)
-		p.tell("Goal ended after %s, %s: %s", clock.Length(p.now.Sub(g.Started)), g.Spent, preview(g.Objective))
-		p.tellOfRunningTurn()
+	if g := s.Goal; g == nil {
+		p.tell(note.SettingsCleared.With())
 	} else {
-		p.tell("This session had no goal. Its settings are cleared.")
+		why := note.TurnedOff.With(by.String())
+		if p.record(s.Mail.DropInstructions(note.GoalTurnedOff, p.now)); g.Stands() {
+			s.StandDown = &turn.StandDown{Why: why}
+		}
+		p.log(EntryEnded, why)
+		p.tell(note.GoalOff.With(g.Spent.String(), note.Excerpt(g.Objective.Text)).For(p.now.Sub(g.Started)))
+		p.tellOfRunningTurn()
 	}
-	s.Goal, s.Options, s.Notices, s.Unshown, s.Workers, s.Context = nil, Options{}, nil, nil, nil, Context{Window: s.Context.Window}
-	p.out.Forget = s.Turn.Phase == Exited && s.Plain()
+	p.dropGoal()
+	p.save(Forget, !s.Running() && s.Empty())
 }
 
 func (p *pass) tellOfRunningTurn() {
-	if p.s.Turn.Phase == Running {
-		p.tell("The turn that is running goes on to its next stop. Esc in the session ends it at once.")
+	if p.s.Turn.Phase == turn.Running {
+		p.tell(note.TurnGoesOn.With())
 	}
 }
 
-// sayReleased corrects the brief that is still in the model's context. It goes with a request that is made anyway.
-func (p *pass) sayReleased() {
-	if p.s.Release == ReleaseUntold {
-		p.s.Release = ReleaseTold
-		p.say(releasedText)
+func (p *pass) shift(c grammar.Shift, by caller.Actor) error {
+	s, hands := p.s, grammar.Hands{On: c.Screen}
+	if c.Screen {
+		hands.End = &c.End
 	}
+	if s.Settings.Set(hands, settings.Spent{}); c.Workers != nil {
+		s.Settings.Set(grammar.Workers{Max: c.Workers}, settings.Spent{})
+	}
+	if s.Goal.Stands() {
+		defer p.tell(note.AllSettings.With())
+	}
+	return p.setGoal(goal.Objective{Text: words.Shift, Shift: true}, &c.End, by)
 }
 
-func (p *pass) supervise(c grammar.Supervise, by Actor) error {
-	if c.Every != nil && by.Operator {
-		p.s.Options.Every = c.Every
-	}
-	return p.setGoal(c.Objective, c.End, by)
-}
-
-func (p *pass) shift(c grammar.Shift, by Actor) error {
-	options, replacing := &p.s.Options, p.s.Goal.stands()
-	if options.Hands = (&Hands{On: c.Screen}); c.Screen {
-		options.Hands.Until = new(c.End.At)
-	}
-	if c.Workers != nil {
-		options.MaxWorkers = c.Workers
-	}
-	if err := p.setGoal(shiftObjective, &c.End, by); err != nil || !replacing {
-		return err
-	}
-	for _, line := range p.s.optionLines(p.now) {
-		p.tell("%s.", line)
-	}
-	return nil
-}
-
-func (p *pass) shiftOff(by Actor) error {
-	if !isShift(p.s.Goal.Objective) {
-		return errors.New("this goal is not a shift. `off` ends it")
+func (p *pass) shiftOff(by caller.Actor) error {
+	if !p.s.Goal.Objective.Shift {
+		return note.NotAShift.With()
 	}
 	p.off(by)
-	p.tell("The shift stands down at its next stop.")
+	p.tell(note.ShiftStandsDown.With())
 	return nil
 }
-
-func preview(text string) string { return excerpt(text, 300) }

@@ -9,6 +9,9 @@ import (
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/fake"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/record"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 // briefSign is in the full brief, and not in the reminder.
@@ -60,27 +63,26 @@ func TestReminderIsAtMost300Characters(t *testing.T) {
 func TestBriefOverTheCapIsAFileInTheProject(t *testing.T) {
 	long := strings.Repeat("one more step, ", 1000) + "and the last"
 	out := newDesk(t).typed(long)
-	spill := out.Answer.Spill
+	spill := out.Spill
 	if spill == nil || len(out.Answer.Say) > 10_000 {
 		t.Fatalf("said %d bytes, with the file %v", len(out.Answer.Say), spill)
 	}
 	has(t, spill.Text, long)
-	has(t, spill.Path, fake.Project+"/.hookmgr/")
-	has(t, out.Answer.Say, spill.Path)
-	same(t, "folder to make", out.Folder, fake.Project+"/.hookmgr")
+	same(t, "tree", spill.Tree, fake.Project)
+	has(t, out.Answer.Say, fake.Project+"/.hookmgr/"+spill.Name)
 }
 
 func TestStopLetsTheTurnEndForTypedInput(t *testing.T) {
-	queued, unqueued := policy.Record{Kind: policy.RecordQueued}, policy.Record{Kind: policy.RecordUnqueued}
+	queued, unqueued := record.Record{Kind: record.Queued}, record.Record{Kind: record.Unqueued}
 	for _, tt := range []struct {
 		name    string
-		records []policy.Record
+		records []record.Record
 		ran     time.Duration
 		yields  bool
 	}{
-		{"input is queued", []policy.Record{queued}, 0, true},
-		{"it was taken out again", []policy.Record{queued, unqueued}, 0, false},
-		{"the queue was emptied", []policy.Record{queued, queued, {Kind: policy.RecordQueueEmptied}}, 0, false},
+		{"input is queued", []record.Record{queued}, 0, true},
+		{"it was taken out again", []record.Record{queued, unqueued}, 0, false},
+		{"the queue was emptied", []record.Record{queued, queued, {Kind: record.QueueEmptied}}, 0, false},
 		{"nine minutes into the turn", nil, 9 * time.Minute, false},
 		{"ten minutes into the turn", nil, 10 * time.Minute, true},
 	} {
@@ -106,7 +108,7 @@ func TestStopWithNoDoorbellKeepsContinuing(t *testing.T) {
 }
 
 func TestNoProgressBacksOffUpToEvery(t *testing.T) {
-	repeated := policy.Call{Tool: "Bash", Digest: 7777}
+	repeated := turn.Call{Tool: "Bash", Digest: 7777}
 	for name, idle := range map[string]func(*desk){
 		"no tool call":    func(*desk) {},
 		"a repeated call": func(d *desk) { d.batch(repeated) },
@@ -125,7 +127,7 @@ func TestNoProgressBacksOffUpToEvery(t *testing.T) {
 				idle(d)
 				same(t, "second cycle", d.stop().Answer.Say, "")
 			}
-			d.wantAlerts(policy.TopicStuck, 1)
+			d.wantAlerts(alert.Stuck, 1)
 
 			d.sleep(time.Hour)
 			has(t, d.cycle(), objective)
@@ -147,7 +149,7 @@ func TestBlockedLineGoesStraightToTheLongestWait(t *testing.T) {
 			d.work()
 			same(t, "turn ends", d.hook(policy.Hook{Name: policy.Stop, Text: message}).Answer.Say == "", blocked)
 			if blocked {
-				has(t, d.wantAlerts(policy.TopicStuck, 1), "no password")
+				has(t, d.wantAlerts(alert.Stuck, 1), "no password")
 				same(t, "wait", d.sleep(time.Hour), 45*time.Minute)
 			}
 		})
@@ -156,7 +158,7 @@ func TestBlockedLineGoesStraightToTheLongestWait(t *testing.T) {
 
 func TestBackgroundWorkIsWaitedForOnlyWithoutProgress(t *testing.T) {
 	d := managed(t, "every 30m")
-	stop := policy.Hook{Name: policy.Stop, Background: []policy.Task{{ID: "b1", What: "the build"}}}
+	stop := policy.Hook{Name: policy.Stop, Background: []turn.Task{{ID: "b1", What: "the build"}}}
 	d.work()
 	has(t, d.hook(stop).Answer.Say, objective)
 	for range 2 {
@@ -164,16 +166,16 @@ func TestBackgroundWorkIsWaitedForOnlyWithoutProgress(t *testing.T) {
 		d.wantState(policy.Waiting)
 		same(t, "check-in", d.sleep(time.Hour), 30*time.Minute)
 	}
-	d.wantAlerts(policy.TopicStuck, 0)
+	d.wantAlerts(alert.Stuck, 0)
 	d.hook(stop)
-	has(t, d.wantAlerts(policy.TopicStuck, 1), "the build")
+	has(t, d.wantAlerts(alert.Stuck, 1), "the build")
 	d.prompt("<task-notification>\n<task-id>b1</task-id>")
 	has(t, d.cycle(), objective)
 }
 
 func TestTurnsThatTheClientBeginsDoNotPutOffTheCheckIn(t *testing.T) {
 	d := managed(t, "every 30m")
-	stop := policy.Hook{Name: policy.Stop, Background: []policy.Task{{ID: "b1", What: "a monitor"}}}
+	stop := policy.Hook{Name: policy.Stop, Background: []turn.Task{{ID: "b1", What: "a monitor"}}}
 	d.hook(stop)
 	d.sleep(20 * time.Minute)
 	d.prompt("<task-notification>\n<task-id>b1</task-id>")
@@ -186,7 +188,7 @@ func TestBlockedNoneIsNotBlocked(t *testing.T) {
 	d.work()
 	has(t, d.hook(policy.Hook{Name: policy.Stop, Text: "- Done: the parser\n- BLOCKED: none"}).Answer.Say, objective)
 	d.hook(policy.Hook{Name: policy.Stop, Text: "- BLOCKED: none\nBLOCKED: I need the key (prod)"})
-	has(t, d.wantAlerts(policy.TopicStuck, 1), "the key (prod)")
+	has(t, d.wantAlerts(alert.Stuck, 1), "the key (prod)")
 }
 
 func TestHeadlessIsContinuedOnlyByStop(t *testing.T) {

@@ -1,49 +1,67 @@
 package policy
 
 import (
+	"cmp"
 	"time"
 
+	"github.com/hookmgr/hookmgr/policy/alert"
 	"github.com/hookmgr/hookmgr/policy/clock"
+	"github.com/hookmgr/hookmgr/policy/config"
+	"github.com/hookmgr/hookmgr/policy/note"
+	"github.com/hookmgr/hookmgr/policy/record"
+	"github.com/hookmgr/hookmgr/policy/redact"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
-// hookSilence is how long a running turn goes without a sign before its hook entries are checked.
-const hookSilence = 2 * time.Minute
+const (
+	// hookSilence is how long a running turn goes without a sign before its hook entries are checked.
+	hookSilence = 2 * time.Minute
+	// tickAbsence is how old the last tick may be before cron counts as stopped.
+	tickAbsence = 3 * time.Minute
+)
+
+// TicksStopped reports whether cron has stopped, or never ran.
+func TicksStopped(last *time.Time, now time.Time) bool {
+	return last == nil || now.Sub(*last) > tickAbsence
+}
 
 func (Look) apply(p *pass) {
 	p.catchUp(true)
-	if ring := p.s.Bell.Ring; len(p.deliverable()) > 0 && (ring == nil || p.passed(ring.Last, settleTime)) {
+	if len(p.nextMail()) > 0 && !p.s.Turn.Bell.RangWithin(record.Lag, p.now) {
 		p.ringIfWanted()
 	}
-	p.out.Forget = p.expired()
+	p.forgetIfExpired()
 }
 
 func (Tick) apply(p *pass) {
-	s := p.s
+	s, t := p.s, &p.s.Turn
 	p.resendAlerts()
 	p.catchUp(false)
-	if s.Turn.Phase == Exited {
-		if s.Turn.Exit != "clear" && s.Turn.Exit != exitMoved || p.passed(s.Since, settleTime) {
+	if !s.Running() {
+		if t.Exit != turn.Cleared && t.Exit != turn.Moved || clock.Passed(record.Lag, s.Since, p.now) {
 			p.reportGone()
 		}
 		p.revive()
-		p.out.Forget = p.expired()
+		p.forgetIfExpired()
 		return
 	}
-	if s.Goal.live() {
-		p.remindOfDialog()
-		p.remindOfFloor()
-		p.noticeHang()
+	p.remindOfDialog()
+	if s.Goal.FloorUnused(p.now) {
+		p.alert(alert.Interrupted, "", note.FloorAlert.Because(s.Goal.Hold.Why).At(s.Goal.Hold.Since))
 	}
-	if !p.wanted() {
-		// Reading the settings costs more than the rest of a tick, so a long wait checks them now and then.
-		if s.Goal.is(Active) && s.Turn.Phase == AtRest && p.passed(s.Turn.Heard, hookSilence) && p.now.Minute()%5 == 0 {
-			p.noticeMissingHooks()
+	switch silent := t.Quiet(hookSilence, p.now); {
+	case !s.Goal.Live():
+	case t.Phase == turn.Running:
+		if quiet := p.now.Sub(t.Heard).Abs(); silent && len(t.Dialogs) == 0 && !p.noticeMissingHooks() && quiet >= s.Settings.Interval() {
+			p.alert(alert.Hung, "", note.HungAlert.With(s.Seen.OpenTool()).For(quiet))
 		}
-		return
-	}
-	if s.Goal.live() && !p.noticeMissingHooks() && s.unanswered(p.now) {
-		p.alert(TopicBell, "", "the session has not answered its doorbell since %s. Type anything in it; `hookmgr doctor` looks for the cause.",
-			p.clock(s.Bell.Ring.First))
+	case p.wanted():
+		if !p.noticeMissingHooks() && t.IgnoresBell(p.now) {
+			p.alert(alert.Doorbell, "", note.DoorbellAlert.With().At(t.Bell.Ring.First))
+		}
+	case silent && p.now.Minute()%5 == 0:
+		// Reading the settings costs more than the rest of a tick, so a long wait checks them now and then.
+		p.noticeMissingHooks()
 	}
 	p.ringIfWanted()
 }
@@ -52,46 +70,37 @@ func (Tick) apply(p *pass) {
 // where the answer can change a decision.
 func (p *pass) catchUp(thorough bool) {
 	s := p.s
-	p.observe()
-	p.noticeDeath()
-	uncertain := (s.Turn.Phase == Running || len(s.Workers) > 0) && p.passed(s.Turn.Heard, settleTime) || len(s.Dialogs) > 0
-	if s.Turn.Phase != Exited && (thorough || uncertain && !s.Plain()) {
-		status := p.activity()
-		p.reconcileDialogs(status)
-		p.noticeSilentEnd(status)
+	p.readTranscript()
+	if s.Running() && !p.facts.Alive(s.Client.Process) {
+		p.exited(turn.Crashed)
+	}
+	if s.Running() && (thorough || s.Turn.Uncertain(p.now) && !s.Empty()) {
+		status, stopTime := p.askClient(), time.Duration(0)
+		if s.Turn.ReconcileDialogs(status, p.now); s.Settings.DoneWhen != "" {
+			stopTime = config.MaxDoneWhenTime
+		}
+		if s.Turn.EndedUnseen(status, s.Seen, stopTime, p.now) {
+			p.endedUnseen()
+		}
 	}
 	p.enforceLimits()
 	p.settleMail()
 }
 
-// activity asks the client what it is doing, and takes the session's name from the answer.
-func (p *pass) activity() Status {
-	activity := p.facts.Activity(p.s)
-	keep(&p.s.Name, excerpt(activity.Name, 60))
-	return activity.Status
-}
-
-func (p *pass) noticeHang() {
-	s := p.s
-	if s.Turn.Phase != Running || len(s.Dialogs) > 0 || !p.passed(s.Turn.Heard, hookSilence) {
-		return
-	}
-	if p.noticeMissingHooks() || p.now.Sub(s.Turn.Heard).Abs() < s.Options.every() {
-		return
-	}
-	what := "The model has not answered"
-	if s.Seen != nil && len(s.Seen.Open) > 0 {
-		what = "The " + s.Seen.Open[0].Name + " tool hangs"
-	}
-	p.alert(TopicHung, "", "no sign of work for %s. %s, or a dialog holds it.", clock.Length(p.now.Sub(s.Turn.Heard).Abs()), what)
+// askClient returns what the client says that it is doing, and takes the session's name from the answer.
+func (p *pass) askClient() turn.Status {
+	name, status := p.facts.Activity(p.s)
+	p.s.Name = cmp.Or(redact.Line(name, 60), p.s.Name)
+	return status
 }
 
 // noticeMissingHooks reports whether the entries that a managed session had have left its settings.
 func (p *pass) noticeMissingHooks() bool {
-	if !p.s.Goal.InSettings || !p.facts.Settings(p.s).HooksOff {
-		p.calm(TopicHooks)
-		return false
+	missing := p.s.Goal.InSettings && p.facts.Settings(p.s).HooksOff
+	if missing {
+		p.alert(alert.Hooks, "", note.HooksAlert.With(p.s.Place.Project))
+	} else {
+		p.s.Alerts.Clear(alert.Hooks)
 	}
-	p.alert(TopicHooks, "", "hookmgr's hooks were removed or disabled, so nothing keeps the goal going. Run `hookmgr doctor` in %s.", p.s.Project)
-	return true
+	return missing
 }

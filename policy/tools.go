@@ -1,96 +1,137 @@
 package policy
 
 import (
-	"path"
-	"slices"
+	"fmt"
+
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/clock"
+	"github.com/hookmgr/hookmgr/policy/guard"
+	"github.com/hookmgr/hookmgr/policy/note"
+	"github.com/hookmgr/hookmgr/policy/plain"
+	"github.com/hookmgr/hookmgr/policy/turn"
+	"github.com/hookmgr/hookmgr/policy/words"
 )
 
 func (p *pass) toolCalled(h Hook) {
-	s, g := p.s, p.s.Goal
+	s := p.s
 	if h.Agent == "" {
-		p.answered()
-		if g.live() && !s.Turn.InBatch {
-			s.Turn.InBatch = true
-			p.rebaseHandover()
+		if p.answered(); s.Goal.Live() && s.Turn.BeginBatch() {
+			s.Handovers.Rebase(p.facts.FileDigest)
 		}
 	}
 	for _, call := range h.Calls {
-		if p.out.Answer.Deny = p.guard(call); p.out.Answer.Deny != "" {
-			p.log(EntryRefused, "refused the agent's %s call, which reached for hookmgr's controls", call.Tool)
-		} else if g.stands() {
-			p.out.Answer.Deny = p.bound(call)
+		if p.guard().Forbids(call) {
+			p.out.Answer.Deny = words.Guard
+			p.log(EntryRefused, note.CallRefused.With(call.Tool))
+		} else if s.Goal.Stands() {
+			p.out.Answer.Deny = p.ruledOut(call)
 		}
 		// The next stop brings the client's own list, but the prompt can fire before one comes.
-		if call.Tool == "CronCreate" || call.Tool == "ScheduleWakeup" {
-			s.Turn.Scheduled = append(s.Turn.Scheduled, scheduleDigest(call.Subject))
+		if call.Schedules() {
+			s.Turn.Schedule(call.Subject)
 		}
 	}
 }
 
-// bound returns the reason to deny a call that the operator's settings rule out.
-func (p *pass) bound(call Call) string {
-	s, options := p.s, &p.s.Options
+func (p *pass) guard() guard.Guard {
+	s := p.s
+	g := guard.Guard{Own: p.facts.Own(), Place: s.Place, ConfigDir: s.Client.ConfigDir, Real: p.facts.Real}
+	if g.UnderGoal = s.Goal.Stands(); g.UnderGoal {
+		g.RulesFile = p.config().Rules.From
+	}
+	return g
+}
+
+// ruledOut returns the reason to deny a call that the operator's settings rule out.
+func (p *pass) ruledOut(call turn.Call) string {
+	s, set := p.s, &p.s.Settings
 	p.revertHands()
-	switch {
-	case call.Tool == "AskUserQuestion" && s.Goal.live() && s.Turn.Cause != ByOperator && !options.QuestionsWait:
-		p.log(EntryQuestion, "%s", call.Subject)
-		return declinedText
-	case call.Tool == "EnterPlanMode" && s.Goal.live() && s.Turn.Cause != ByOperator && options.PermissionsDeny:
-		p.log(EntryDenied, "denied plan mode, which only the operator can leave")
-		return noPlanText
-	case options.Hands != nil && !options.Hands.On && p.usesScreen(call.Tool):
-		p.log(EntryDenied, "denied %s: hands are off", call.Tool)
-		return handsOffText
-	case options.MaxWorkers != nil && !p.admitWorker(call.Tool, *options.MaxWorkers):
-		p.log(EntryDenied, "denied %s: at most %s", call.Tool, count(*options.MaxWorkers, "worker"))
-		return workersText(*options.MaxWorkers)
+	switch away := s.Goal.Live() && s.Turn.Cause != turn.ByOperator; {
+	case call.Tool == "AskUserQuestion" && away && !set.QuestionsWait:
+		p.log(EntryQuestion, note.Verbatim.With(call.Subject))
+		return words.Declined
+	case call.Tool == "EnterPlanMode" && away && set.PermissionsDeny:
+		p.log(EntryDenied, note.PlanModeDenied.With())
+		return words.NoPlan
+	case set.Hands != nil && !set.Hands.On && p.config().UsesScreen(call.Tool):
+		p.log(EntryDenied, note.ScreenDenied.With(call.Tool))
+		return words.HandsOff
+	case set.MaxWorkers != nil && !s.Turn.AdmitSubagent(call.Tool, *set.MaxWorkers, p.now):
+		p.log(EntryDenied, note.WorkerDenied.With(call.Tool).Of(int64(*set.MaxWorkers)))
+		return words.Workers(*set.MaxWorkers)
 	}
 	return ""
 }
 
-func (p *pass) usesScreen(tool string) bool {
-	config, _ := p.facts.Config()
-	return slices.ContainsFunc(config.ScreenPatterns(), func(pattern string) bool {
-		matched, _ := path.Match(pattern, tool)
-		return matched
-	})
+func (p *pass) revertHands() {
+	if set := &p.s.Settings; set.RevertHands(p.now) {
+		p.log(EntrySession, note.HandsReverted.With(plain.OnOff(set.Hands.On)))
+	}
 }
 
 func (p *pass) batchFinished(h Hook) {
 	s, g := p.s, p.s.Goal
-	p.closeDialog(h.Agent)
+	s.Turn.CloseDialog(h.Agent)
 	p.enforceLimits()
-	if p.overruns() && (h.Agent != "" || g.is(Finished)) {
-		p.out.Answer.Halt = true
-		p.tell("hookmgr: halted, because the goal has ended: %s.", g.Why)
-		p.log(EntryDenied, "halted work that ran on after the goal's end")
-		if h.Agent == "" {
-			p.haltTurn()
+	switch {
+	case s.StandDown.Halts(p.now):
+		p.haltLateWork(h, s.StandDown.Why)
+		return
+	case h.Agent != "":
+		if g.Overruns(p.now) {
+			p.haltLateWork(h, g.Why)
 		}
 		return
 	}
-	if h.Agent != "" {
-		return
-	}
 	p.answered()
-	s.Turn.InBatch, s.Turn.Streak = false, 0
-	if !g.live() {
-		p.sayReleased()
+	mayHaveWritten := s.Turn.EndBatch()
+	if !g.Live() {
+		p.sayStandDown()
 		return
 	}
-	g.noteCalls(h.Calls)
-	p.confirmHandover()
-	if g.is(Closing) {
+	g.NoteCalls(h.Calls)
+	if mayHaveWritten {
+		p.confirmHandover()
+	}
+	if g.WindsDown() {
 		p.windDown()
 		return
 	}
-	p.logReading()
-	if g.held(HoldFloor, HoldRollover) {
-		return
+	if s.Context.NewStep() {
+		p.log(EntryContext, note.ContextReading.With(clock.Tokens(*s.Context.Tokens)))
 	}
-	if g.Briefed == 0 {
-		p.brief()
+	if p.steers() {
+		if g.Briefed == 0 {
+			p.brief()
+		}
+		p.deliver(s.Mail.Instructions(), turn.Answered)
+		p.askHandover()
 	}
-	p.handOver(p.instructions(), "")
-	p.askHandover()
+}
+
+func (p *pass) dialogOpened(h Hook) {
+	s := p.s
+	switch what, refusable := turn.DialogFor(h.Calls, h.Text); {
+	case s.Goal.Live() && s.Settings.PermissionsDeny && refusable:
+		p.log(EntryDenied, note.DialogDeclined.Because(what))
+		p.out.Answer.Deny = words.Permission
+	case !s.Client.Headless:
+		// `claude -p` shows no dialog, and refuses by itself.
+		s.Turn.OpenDialog(h.Agent, what, p.now)
+		p.remindOfDialog()
+	}
+}
+
+func (p *pass) remindOfDialog() {
+	if dialogs := p.s.Turn.Dialogs; len(dialogs) > 0 && p.s.Goal.Live() {
+		reminder, due := dialogs[0].Reminder(p.now)
+		p.alert(alert.Dialog, fmt.Sprint(dialogs[0].What.Error(), due.UnixNano()), reminder)
+	}
+}
+
+func (p *pass) subagentStopped(h Hook) {
+	if h.Agent != "" {
+		p.s.Turn.StopSubagent(h.Agent, h.AgentTranscript, p.now)
+		p.meterSubagents()
+	}
 }

@@ -5,9 +5,10 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
-var screen = policy.Call{Tool: "mcp__claude-in-chrome__navigate"}
+var screen = turn.Call{Tool: "mcp__claude-in-chrome__navigate"}
 
 func TestHandsOffDeniesScreenTools(t *testing.T) {
 	for _, tt := range []struct {
@@ -24,9 +25,9 @@ func TestHandsOffDeniesScreenTools(t *testing.T) {
 	} {
 		d := managed(t, tt.setting)
 		d.Configured.ScreenTools = tt.patterns
-		call := policy.Call{Tool: tt.tool}
+		call := turn.Call{Tool: tt.tool}
 		same(t, tt.setting+" denies "+tt.tool, d.call(call) != "", tt.denied)
-		inSubagent := d.hook(policy.Hook{Name: policy.PreToolUse, Agent: "a1", Calls: []policy.Call{call}})
+		inSubagent := d.hook(policy.Hook{Name: policy.PreToolUse, Agent: "a1", Calls: []turn.Call{call}})
 		same(t, tt.setting+" denies a subagent "+tt.tool, inSubagent.Answer.Deny != "", tt.denied)
 	}
 }
@@ -55,7 +56,7 @@ func TestTimedHandsRevert(t *testing.T) {
 func TestSubagentsPastTheLimitAreDenied(t *testing.T) {
 	d := newDesk(t)
 	has(t, d.typed("shift 2 workers").Answer.Say, "at most 2 subagents")
-	spawn := policy.Call{Tool: "Agent"}
+	spawn := turn.Call{Tool: "Agent"}
 	same(t, "first", d.call(spawn), "")
 	same(t, "second", d.call(spawn), "")
 	has(t, d.call(spawn), "at most 2")

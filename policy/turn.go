@@ -2,119 +2,171 @@ package policy
 
 import (
 	"time"
+
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/goal"
+	"github.com/hookmgr/hookmgr/policy/grammar"
+	"github.com/hookmgr/hookmgr/policy/launch"
+	"github.com/hookmgr/hookmgr/policy/note"
+	"github.com/hookmgr/hookmgr/policy/record"
+	"github.com/hookmgr/hookmgr/policy/redact"
+	"github.com/hookmgr/hookmgr/policy/turn"
+	"github.com/hookmgr/hookmgr/policy/words"
 )
 
-const (
-	// settleTime is how long the client may take to show what a hook has just decided.
-	settleTime = 3 * time.Second
-	// silentEnd is how long a final answer stands with no hook before the turn counts as over,
-	// on a client that does not report its status.
-	silentEnd = 50 * time.Second
-	// floorAlert is how long the operator has the floor before they are reminded of it.
-	floorAlert = 10 * time.Minute
-)
-
-func (p *pass) beginTurn(cause Cause, stage Stage) {
-	t := &p.s.Turn
-	if t.Phase != Running || t.Stage != "" {
-		t.Stage = stage
-	}
-	if t.Phase != Running && stage != "" {
-		t.Began, t.Streak = new(p.now), 0
-	}
-	t.Phase, t.Cause, t.Heard = Running, cause, p.now
-	if p.s.Seen != nil {
-		p.s.Seen.Last, p.s.Seen.Reset = "", nil
-	}
+func (p *pass) beginTurn(cause turn.Cause, stage turn.Stage) {
+	p.s.Turn.Begin(cause, stage, p.now)
+	p.s.Seen.CycleBegan()
 }
 
 // answered notes a hook that only a turn with an answer from the model can send.
 func (p *pass) answered() {
-	if p.s.Turn.Phase != Running {
-		p.beginTurn(ByClient, "")
+	s := p.s
+	if s.Turn.Phase != turn.Running {
+		p.beginTurn(turn.ByClient, turn.Answered)
 	}
-	p.s.Turn.Stage = ""
-	p.calm(TopicHung, TopicHooks)
-	if g := p.s.Goal; g != nil {
-		p.outageOver()
-		if g.Launch != nil && g.Launch.Kind == Revival {
-			g.Launch = nil
-			p.calm(TopicLaunch)
-		}
+	s.Turn.Reach(s.Turn.Stage, turn.Answered)
+	if s.Goal == nil {
+		return
+	}
+	if outage := s.Goal.APIAnswers(); outage != nil {
+		p.log(EntrySession, note.OutageOver.With().For(p.now.Sub(outage.Since)))
+	}
+	s.Alerts.Clear(alert.API)
+	if s.Launch.Is(launch.Revival) {
+		s.Launch.End()
+		s.Alerts.Clear(alert.Launch)
 	}
 }
 
-func (p *pass) endTurn() {
-	t := &p.s.Turn
-	t.Phase, t.Stage, t.InBatch = AtRest, "", false
-	p.closeDialog("")
-	p.calm(TopicHung, TopicBell)
+func (p *pass) stopped(h Hook) {
+	s, g := p.s, p.s.Goal
+	p.answered()
+	s.Turn.Stop(h.Background, h.Scheduled, p.now)
+	changed, lookAgain := s.Mail.CycleStopped(h.Text, &s.Turn, p.now)
+	if p.record(changed); lookAgain {
+		// Nobody polls for a reply, so the doorbell brings the look that finds its question accepted.
+		p.ring()
+	}
+	p.settleMail()
+	p.reportAbsentTranscript()
+
+	if s.Turn.Cause != turn.ByMail {
+		g.SpendCycle()
+	}
+	if g.Is(goal.HandingOver) {
+		p.endGoal(g.Why)
+	}
+	checked := h.Checked != nil && h.Checked.Command == s.Settings.DoneWhen && g.Is(goal.Active)
+	if checked && h.Checked.Passed {
+		s.Settings.Set(grammar.DoneWhen{}, g.Spent)
+		p.endGoal(note.DoneWhenPassed.With(redact.Line(h.Checked.Command, 120)))
+	}
+	p.enforceLimits()
+	if p.steers() {
+		p.judge(goal.Cycle{Cause: s.Turn.Cause, LastMessage: h.Text, Background: h.Background})
+		p.rollOver()
+	}
+	if checked && g.Is(goal.Active) {
+		g.CheckFailed(words.CheckOutput(h.Checked.Output))
+	}
+
+	if why := s.Turn.ReasonToEnd(s.Seen, s.Mail.WakeWaiting(), p.now); why != "" && !s.Client.Headless && p.wanted() {
+		p.log(EntryHeld, note.LetTurnEnd.Because(why.With()))
+		p.estimateTrigger()
+		p.ring()
+	} else if p.speak(note.AgentStopped, turn.Answered) {
+		s.Turn.Continued()
+	}
+}
+
+// steers reports whether the goal is active, and neither the operator's floor nor a rollover keeps hookmgr out of it.
+func (p *pass) steers() bool {
+	s := p.s
+	return s.Goal.Is(goal.Active) && !s.Goal.HeldFor(note.OperatorsFloor) && !s.Launch.Is(launch.Rollover)
+}
+
+func (p *pass) judge(c goal.Cycle) {
+	p.holdOff(p.s.Goal.Judge(c, p.s.Settings.Interval(), p.now), alert.Stuck)
+}
+
+// holdOff records what became of the goal at the end of a cycle.
+func (p *pass) holdOff(o goal.Outcome, topic alert.Topic) {
+	if o.Held != nil {
+		entry := note.HeldOff.Because(o.Held.Why)
+		if o.Held.Due != nil && o.Held.Due.After(p.now) {
+			entry = entry.For(o.Held.Due.Sub(p.now))
+		}
+		p.log(EntryHeld, entry)
+	}
+	if o.Alert != nil {
+		p.alert(topic, o.Key, *o.Alert)
+	}
+}
+
+func (p *pass) turnFailed(h Hook) {
+	s, g, failure := p.s, p.s.Goal, goal.Failure{Type: h.Reason, Message: h.Text}
+	if h.Agent != "" {
+		p.subagentStopped(h)
+		return
+	}
+	if s.Turn.End(); g.WindsDown() {
+		p.endGoal(g.Why)
+	}
+	switch limit := failure.Limit(s.Seen.Reset, p.facts.Zone, p.now); {
+	case !g.Is(goal.Active):
+		p.record(s.Mail.CycleCutShort(note.EndedInError.With(failure.Summary()), p.now))
+	case !p.steers():
+	case limit.IsLimit:
+		p.usageLimited(limit.Reset)
+	default:
+		if g.Outage == nil {
+			p.log(EntryOutage, note.OutageBegan.With(failure.Summary()))
+		}
+		p.holdOff(g.Retry(failure, s.Settings.Interval(), p.now), alert.API)
+	}
+}
+
+func (p *pass) usageLimited(reset *time.Time) {
+	if !p.s.Goal.HeldFor(note.UsageLimit) {
+		p.log(EntryLimit, note.LimitReached.With())
+	}
+	p.holdOff(p.s.Goal.AwaitReset(reset, p.s.Settings.Interval(), p.now), alert.API)
 }
 
 // interrupted gives the operator the floor.
-func (p *pass) interrupted(why string) {
-	p.endTurn()
-	p.failOpenMail(why)
-	switch g := p.s.Goal; {
-	case g.is(Closing):
+func (p *pass) interrupted(why note.Kind) {
+	s, g := p.s, p.s.Goal
+	s.Turn.End()
+	p.record(s.Mail.CycleCutShort(why.With(), p.now))
+	if g.WindsDown() {
 		p.endGoal(g.Why)
-	case g.is(Active):
-		p.hold(HoldFloor, nil, "%s, so the operator has the floor", why)
+	} else if g.Is(goal.Active) {
+		s.Launch.End()
+		p.holdOff(g.Interrupt(why.With(), p.now), alert.Interrupted)
 	}
 }
 
-// noticeSilentEnd finds a turn that is over although no hook said so.
-func (p *pass) noticeSilentEnd(status Status) {
-	s := p.s
-	if s.Turn.Phase != Running || !p.passed(s.Turn.Heard, settleTime) {
-		return
-	}
-	over := status == StatusIdle
-	if status == "" && len(s.Dialogs) == 0 && s.Seen != nil && len(s.Seen.Open) == 0 {
-		quiet := silentEnd
-		if s.Options.DoneWhen != "" {
-			quiet += MaxDoneWhenTime
-		}
-		ended := s.Seen.Last == endedWell || s.Seen.Last == endedInError || s.Turn.Stage == Woken
-		over = s.Seen.Last == endedByEsc || ended && p.passed(s.Turn.Heard, quiet)
-	}
-	if over {
-		p.endedUnseen()
-	}
-}
-
-// endedUnseen closes a turn that the client is known to have left.
+// endedUnseen closes a turn that the client is known to have left, although no hook said so.
 func (p *pass) endedUnseen() {
-	s := p.s
-	if s.Turn.Phase != Running {
-		return
-	}
-	switch {
-	case s.Seen != nil && s.Seen.Last == endedInError:
+	switch s, g := p.s, p.s.Goal; {
+	case s.Turn.Phase != turn.Running:
+	case s.Seen.Last == record.EndedInError:
 		p.turnFailed(Hook{Reason: s.Seen.Error})
-	case s.Turn.Stage == Prompted:
+	case s.Turn.Stage == turn.Prompted:
 		// The client drops such a prompt, and the brief with it.
-		if s.Goal != nil {
-			s.Goal.Briefed = 0
-		}
-		if p.interrupted("the turn ended before its first answer"); s.Seen != nil {
-			s.Seen.Last = endedEarly
-		}
+		g.LoseBrief()
+		p.interrupted(note.EndedEarly)
+		s.Seen.CycleDropped()
 	default:
-		p.endTurn()
-		p.closeFromTranscript("the turn ended with no final answer")
-		if g := s.Goal; g.is(Closing) && g.Close.Asked {
+		s.Turn.End()
+		p.record(s.Mail.CycleEndedUnseen(note.EndedUnanswered.With(), p.now))
+		if g.Is(goal.HandingOver) {
 			p.endGoal(g.Why)
-		} else if g.is(Active) {
-			g.Briefed = 0
-			p.log(EntrySession, "the turn ended with no hook")
-			p.judgeCycle(Hook{})
+		} else if g.Is(goal.Active) {
+			g.LoseBrief()
+			p.log(EntrySession, note.EndedWithNoHook.With())
+			p.judge(goal.Cycle{Cause: s.Turn.Cause})
 		}
-	}
-}
-
-func (p *pass) remindOfFloor() {
-	if g := p.s.Goal; g.held(HoldFloor) && p.passed(g.Hold.Since, floorAlert) {
-		p.alert(TopicFloor, "", "nothing has run since %s: %s. Type a prompt, or `/manage resume`.", p.clock(g.Hold.Since), g.Hold.Why)
 	}
 }

@@ -5,12 +5,15 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/record"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 func TestEscGivesTheOperatorTheFloor(t *testing.T) {
 	interruptions := map[string]func(*desk){
-		"Esc":                         func(d *desk) { d.work(); d.record(policy.Record{Kind: policy.RecordInterrupt}) },
-		"Esc before the first answer": func(d *desk) { d.Statuses[d.id] = policy.StatusIdle },
+		"Esc":                         func(d *desk) { d.work(); d.record(record.Record{Kind: record.Interrupt}) },
+		"Esc before the first answer": func(d *desk) { d.Statuses[d.id] = turn.StatusIdle },
 	}
 	returns := map[string]func(*desk) string{
 		"a prompt ends": func(d *desk) string { d.prompt("use the other branch"); return d.cycle() },
@@ -25,11 +28,11 @@ func TestEscGivesTheOperatorTheFloor(t *testing.T) {
 				d.tick()
 				d.agent("an agent's instruction")
 				same(t, "wake", d.sleep(9*time.Minute), never)
-				d.wantAlerts(policy.TopicFloor, 0)
+				d.wantAlerts(alert.Interrupted, 0)
 				same(t, "wake", d.sleep(time.Minute), never)
-				d.wantAlerts(policy.TopicFloor, 1)
+				d.wantAlerts(alert.Interrupted, 1)
 				same(t, "wake", d.sleep(3*time.Hour), never)
-				d.wantAlerts(policy.TopicFloor, 1)
+				d.wantAlerts(alert.Interrupted, 1)
 				has(t, giveBack(d), objective)
 			})
 		}
@@ -37,20 +40,20 @@ func TestEscGivesTheOperatorTheFloor(t *testing.T) {
 }
 
 func TestTurnThatEndedUnseenIsArmedByTick(t *testing.T) {
-	final := policy.Record{Kind: policy.RecordAnswer, Final: true}
-	open := policy.Record{Kind: policy.RecordAnswer, Tools: []policy.Tool{{ID: 1, Name: "Bash"}}}
+	final := record.Record{Kind: record.Answer, Final: true}
+	open := record.Record{Kind: record.Answer, Tools: []record.Tool{{ID: 1, Name: "Bash"}}}
 	for _, tt := range []struct {
 		name   string
-		status policy.Status
-		last   policy.Record
+		status turn.Status
+		last   record.Record
 		want   time.Duration
 	}{
-		{"the client says that it is idle", policy.StatusIdle, final, time.Minute},
+		{"the client says that it is idle", turn.StatusIdle, final, time.Minute},
 		{"only the transcript shows it", "", final, time.Minute},
-		{"an error with no hook", "", policy.Record{Kind: policy.RecordError, Error: "server_error"}, time.Minute},
-		{"the client says that it is busy", policy.StatusBusy, final, never},
+		{"an error with no hook", "", record.Record{Kind: record.Error, Error: "server_error"}, time.Minute},
+		{"the client says that it is busy", turn.StatusBusy, final, never},
 		{"a tool is running", "", open, never},
-		{"a dialog is open", policy.StatusWaiting, open, never},
+		{"a dialog is open", turn.StatusWaiting, open, never},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			d := managed(t)
@@ -64,15 +67,15 @@ func TestTurnThatEndedUnseenIsArmedByTick(t *testing.T) {
 
 func TestHangIsReportedWithTheOpenTool(t *testing.T) {
 	d := managed(t, "every 20m")
-	d.call(policy.Call{Tool: "WebFetch"})
+	d.call(turn.Call{Tool: "WebFetch"})
 	d.sleep(15 * time.Minute)
-	d.record(policy.Record{Kind: policy.RecordAnswer, Tools: []policy.Tool{{ID: 1, Name: "WebFetch"}}})
+	d.record(record.Record{Kind: record.Answer, Tools: []record.Tool{{ID: 1, Name: "WebFetch"}}})
 	d.sleep(19 * time.Minute)
-	d.wantAlerts(policy.TopicHung, 0)
+	d.wantAlerts(alert.Hung, 0)
 	d.sleep(time.Minute)
-	has(t, d.wantAlerts(policy.TopicHung, 1), "WebFetch")
+	has(t, d.wantAlerts(alert.Hung, 1), "WebFetch")
 	same(t, "wake", d.sleep(3*time.Hour), never)
-	d.wantAlerts(policy.TopicHung, 1)
+	d.wantAlerts(alert.Hung, 1)
 }
 
 func TestUnansweredRingIsRepeatedAndReported(t *testing.T) {
@@ -82,7 +85,7 @@ func TestUnansweredRingIsRepeatedAndReported(t *testing.T) {
 		d.wait(time.Minute)
 		same(t, "ring", d.tick().Ring, true)
 	}
-	d.wantAlerts(policy.TopicBell, 1)
+	d.wantAlerts(alert.Doorbell, 1)
 	same(t, "notes in status", len(d.view().Attention), 1)
 	has(t, d.bell(), objective)
 	same(t, "notes in status once answered", len(d.view().Attention), 0)
@@ -127,6 +130,6 @@ func TestAlertIsRaisedOnceUntilItChanges(t *testing.T) {
 		d.work()
 		d.hook(policy.Hook{Name: policy.Stop, Text: step.message})
 		d.sleep(45 * time.Minute)
-		d.wantAlerts(policy.TopicStuck, step.alerts)
+		d.wantAlerts(alert.Stuck, step.alerts)
 	}
 }

@@ -1,8 +1,12 @@
 package policy
 
 import (
-	"slices"
 	"time"
+
+	"github.com/hookmgr/hookmgr/policy/mail"
+	"github.com/hookmgr/hookmgr/policy/note"
+	"github.com/hookmgr/hookmgr/policy/record"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 const (
@@ -12,58 +16,41 @@ const (
 	transcriptLag = time.Second
 )
 
-// Result is how a wait ends.
+// Result is how a wait ends. It is empty while there is more to wait for.
 type Result string
 
-// The results of a wait.
+// The results of a wait, besides a receipt's final statuses.
 const (
-	ResultCompleted    Result = "completed"
-	ResultFailed       Result = "failed"
+	ResultCompleted           = Result(mail.Completed)
+	ResultFailed              = Result(mail.Failed)
+	ResultUnverifiable        = Result(mail.Unverifiable)
 	ResultTimedOut     Result = "timed out"
 	ResultApproval     Result = "waiting for approval"
-	ResultUnverifiable Result = "unverifiable"
 )
 
-// Progression is a receipt as someone who waits for it sees it.
-type Progression struct {
-	Receipt Receipt `json:"receipt"`
-	// Result is empty while there is more to wait for.
-	Result Result `json:"result"`
-	// Detail says why, or what the session is doing.
-	Detail string `json:"detail,omitempty"`
+// ResultOf judges a message that is still in the mailbox for someone who waits for it.
+func (s *Session) ResultOf(m *mail.Message, now time.Time) (Result, note.Note) {
+	switch t := &s.Turn; {
+	case m.Held != nil:
+		return ResultApproval, note.HeldForOperator.Because(*m.Held)
+	case !s.Running() && (t.Exit != turn.Cleared || now.Sub(s.Since) > mail.AcceptLimit):
+		return ResultFailed, note.StaysQueued.Because(s.WhyGone())
+	case len(t.Dialogs) > 0 && now.Sub(t.Dialogs[0].Since) >= approvalGrace:
+		return ResultApproval, note.SessionIs.Because(s.Reason())
+	case m.Delivery != nil && m.Delivery.Busy:
+		return "", note.OwnWorkRuns.With(string(s.State()))
+	case t.Phase == turn.Running:
+		return "", note.SessionIs.With(string(s.State()), s.Seen.OpenTool())
+	}
+	return "", note.SessionIs.With(string(s.State()))
 }
 
-// ProgressOf judges a receipt for a waiter. The session is needed only for one that is not final.
-func ProgressOf(r Receipt, s *Session, now time.Time) Progression {
-	switch {
-	case r.Verdict.Final():
-		return Progression{r, Result(r.Verdict), r.Reason}
-	case r.Verdict == Held:
-		return Progression{r, ResultApproval, "it is held for the operator, because " + r.Reason}
-	case s.Turn.Phase == Exited && (s.Turn.Exit != "clear" || now.Sub(s.Since) > acceptLimit):
-		return Progression{r, ResultFailed, "not completed: " + s.whyGone() + ". The message stays queued, and goes out if the session is resumed"}
-	case len(s.Dialogs) > 0 && now.Sub(s.Dialogs[0].Since) >= approvalGrace:
-		return Progression{r, ResultApproval, "the session is " + s.reason()}
-	}
-	detail := "the session is " + string(s.State())
-	if slices.ContainsFunc(s.Mail.Items, func(m Message) bool { return m.ID == r.ID && m.Delivery != nil && m.Delivery.Busy }) {
-		detail += ", and background work that it began is running"
-	}
-	if s.Seen != nil && len(s.Seen.Open) > 0 && s.Turn.Phase == Running {
-		detail += " (" + s.Seen.Open[0].Name + ")"
-	}
-	return Progression{Receipt: r, Detail: detail}
-}
-
-func (w Wait) apply(p *pass) {
-	mail := &p.s.Mail
-	mail.Waiting = append(slices.DeleteFunc(mail.Waiting, func(old Wait) bool { return !p.facts.Alive(old.Process) }), w)
-}
+func (w Wait) apply(p *pass) { p.s.Mail.Await(mail.Wait(w), p.facts.Alive) }
 
 // Lagging is how much longer the transcript of an idle session may lack the end of its last turn. Until
 // then a Watch could take the turn before it for the last.
 func (s *Session) Lagging(now time.Time) time.Duration {
-	if s.Turn.Phase != AtRest {
+	if s.Turn.Phase != turn.AtRest {
 		return 0
 	}
 	return max(transcriptLag-now.Sub(s.Since).Abs(), 0)
@@ -74,39 +61,19 @@ func (s *Session) Lagging(now time.Time) time.Duration {
 func (Watch) apply(p *pass) {
 	s := p.s
 	p.catchUp(true)
-	if next := p.deliverable(); s.Turn.Phase == AtRest && len(next) > 0 {
+	if next := p.nextMail(); s.Turn.Phase == turn.AtRest && len(next) > 0 {
 		p.out.Receipt = next[0].ID
 		return
 	}
-	if len(s.Mail.Items) >= maxPending {
-		p.out.Err = p.mailboxFull()
-		return
-	}
-	m := Message{ID: idPrefix + p.facts.NewID(), Kind: KindTurn, Queued: p.now}
-	m.Delivery = &Delivery{At: p.now, Entered: true, Accepted: new(p.now), Before: s.Turn.Background}
-	p.out.Receipt, p.out.Durable = m.ID, true
-
-	begun := false
-	seen, answer := p.lookBack(func(r Record) { begun = begun || r.Kind == RecordPrompt || r.Kind == RecordAnswer })
+	var last mail.LastTurn
+	last.Seen = record.LookBack(p.facts.Transcript, s.Transcript, last.Take)
 	// What the look back has seen is no news for the receipt.
-	if p.observe(); s.Seen == nil {
-		s.Seen = seen
+	if p.readTranscript(); !s.Seen.Anchored {
+		s.Seen = last.Seen
 	}
-	switch {
-	case seen.Fault != "":
-		p.settle(&m, Unverifiable, seen.Fault)
-	case s.Turn.Phase == Running:
-		// The running turn's own prompt may not be on disk yet, and is no second candidate.
-		m.Delivery.OwnPromptDue = seen.Last != "" || !begun
-		s.Mail.Items = append(s.Mail.Items, m)
-	case seen.Last == endedWell:
-		m.Delivery.Final = answerOf(answer)
-		p.settle(&m, Completed, "no turn is running; this is the last one")
-	case seen.Last != "":
-		p.settle(&m, Failed, "the last turn ended in an "+string(seen.Last))
-	case s.Turn.Phase == Exited && begun:
-		p.settle(&m, Failed, "not completed: the session's process ended")
-	default:
-		p.settle(&m, Unverifiable, "no turn is running, and the transcript shows none that has ended")
+	receipt, err := s.Mail.Watch(p.facts.NewID(), &s.Turn, last, p.now)
+	if p.out.Receipt, p.out.Err = receipt.ID, err; err == nil {
+		p.record([]mail.Receipt{receipt})
+		p.save(Durable, true)
 	}
 }

@@ -1,152 +1,138 @@
 package policy
 
 import (
-	"time"
-
-	"github.com/hookmgr/hookmgr/policy/clock"
+	"github.com/hookmgr/hookmgr/policy/goal"
+	"github.com/hookmgr/hookmgr/policy/grammar"
+	"github.com/hookmgr/hookmgr/policy/launch"
+	"github.com/hookmgr/hookmgr/policy/mail"
+	"github.com/hookmgr/hookmgr/policy/note"
+	"github.com/hookmgr/hookmgr/policy/record"
+	"github.com/hookmgr/hookmgr/policy/turn"
+	"github.com/hookmgr/hookmgr/policy/words"
 )
 
-const (
-	// ringGap keeps rings apart: the client drops those that come closer.
-	ringGap = time.Second
-	// watchDelay is how long after its start a client may still miss a ring.
-	watchDelay = time.Second
-	// ringPatience is how long a ring may go unanswered before the operator hears of it.
-	ringPatience = 50 * time.Second
-	// tickSlack lets a wait of whole minutes end at the tick that comes a moment early.
-	tickSlack = 5 * time.Second
-)
-
-// due reports whether an active goal should be armed.
-func (p *pass) due() bool {
-	g := p.s.Goal
-	if !g.is(Active) {
-		return false
-	}
-	switch h := g.Hold; {
-	case h == nil:
-		return true
-	case h.Due == nil:
-		return false
-	case h.Stated:
-		return !p.now.Before(*h.Due)
-	default:
-		return p.passed(h.Since, h.Due.Sub(h.Since)-tickSlack)
-	}
-}
+// due reports whether the goal should be armed.
+func (p *pass) due() bool { return p.s.Goal.Due(p.now) && !p.s.Launch.Is(launch.Rollover) }
 
 // mustKeepQuiet reports whether not even a message may start a cycle.
 func (p *pass) mustKeepQuiet() bool {
-	g := p.s.Goal
-	return p.s.Turn.Phase != AtRest || g.is(Active) && g.held(HoldFloor, HoldRetry, HoldLimit, HoldRollover) && !p.due()
+	s := p.s
+	return s.Turn.Phase != turn.AtRest || s.Launch.Is(launch.Rollover) || s.Goal.Silenced() && !p.due()
 }
 
 // wanted reports whether there is anything to say to the session now.
 func (p *pass) wanted() bool {
-	g := p.s.Goal
-	return !p.mustKeepQuiet() && (p.due() || g.is(Closing) && !g.Close.Asked || len(p.deliverable()) > 0)
+	return !p.mustKeepQuiet() && (p.due() || p.s.Goal.Is(goal.Closing) || len(p.nextMail()) > 0)
 }
 
-// speak starts a cycle if there is anything to say. The stage is that of a new turn, or none at a stop.
-func (p *pass) speak(why string, stage Stage) bool {
+// speak starts a cycle if there is anything to say. The stage is that of a new turn, or Answered at a stop.
+func (p *pass) speak(why note.Kind, stage turn.Stage) bool {
 	if !p.wanted() {
 		return false
 	}
-	g, mail, cause := p.s.Goal, p.deliverable(), ByGoal
+	next, cause := p.nextMail(), turn.ByGoal
 	switch {
-	case g.is(Closing) && !g.Close.Asked:
+	case p.s.Goal.Is(goal.Closing):
 		p.askLastHandover()
-	case len(mail) > 0 && (mail[0].Kind == KindQuestion || !p.due()):
+	case len(next) > 0 && (next[0].Kind == mail.Question || !p.due()):
 		// A question has its cycle to itself, so that the final message is its answer.
-		cause = ByMail
-		p.handOver(mail, stage)
+		cause = turn.ByMail
+		p.deliver(next, stage)
 	default:
-		p.arm(why)
-		p.handOver(mail, stage)
+		p.arm(why.With())
+		p.deliver(next, stage)
 		p.askHandover()
 	}
 	p.beginTurn(cause, stage)
 	return true
 }
 
-func (p *pass) arm(why string) {
-	g := p.s.Goal
-	if g.held(HoldRollover) {
-		p.launchFailed("the new session gave no answer in " + clock.Length(launchLimit))
-	} else if g.Hold != nil {
-		why = "trying again after a wait: " + g.Hold.Why
+func (p *pass) arm(why note.Note) {
+	s, g := p.s, p.s.Goal
+	if g.Hold != nil {
+		why = note.WaitOver.Because(g.Hold.Why)
 	}
-	g.Hold, g.LastTry, p.s.Mail.Hops = nil, new(p.now), 0
-	p.log(EntryArmed, "armed the goal: %s", why)
+	unmet := g.Arm(p.now)
+	s.Mail.NewChain()
+	p.log(EntryArmed, note.Armed.Because(why))
 	if !p.brief() {
-		p.say(reminderText(g))
+		p.say(words.Reminder(g))
 	}
-	if g.Unmet != "" {
-		p.say(unmetText(p.s.Options.DoneWhen, g.Unmet))
-		g.Unmet = ""
+	if unmet != "" {
+		p.say(words.Unmet(s.Settings.DoneWhen, unmet))
 	}
 }
 
-// wake starts a turn on an idle session, if the policy still has something to say.
-func (p *pass) wake(why string) {
+// brief says the full brief if it is new, has changed, or has been lost from the context.
+func (p *pass) brief() bool {
 	s := p.s
-	if s.Client.Headless || s.Turn.Phase != AtRest {
+	p.revertHands()
+	rules := p.rulesInForce()
+	changed, lost := s.Goal.Brief(words.BriefDigest(s.Goal, s.Settings, rules))
+	if changed {
+		p.sayBrief(s, rules, lost)
+	}
+	return changed
+}
+
+// sayBrief states a session's goal, and if asked recalls its last handover.
+func (p *pass) sayBrief(of *Session, rules string, recall bool) {
+	text := words.Brief(of.Goal, of.Settings, rules, p.now)
+	p.say(text)
+	if last := of.Handovers.Last; recall && last != nil {
+		// The handover gets the room that is left, so that it never pushes the brief into a file.
+		content, _ := p.facts.ReadText(last.Path, grammar.MaxText)
+		p.say(words.Recall(last.Path, content, max(words.Limit-len(text)-1500, 0)))
+	}
+	p.introduceMail()
+}
+
+// wake starts a turn on an idle session, if there is still something to say.
+func (p *pass) wake(why note.Kind) {
+	s := p.s
+	if s.Client.Headless || s.Turn.Phase != turn.AtRest {
 		return
 	}
 	p.enforceLimits()
-	if p.speak(why, Woken) {
-		s.Bell.Ring = nil
-		p.calm(TopicBell, TopicHooks)
-		// An idle client has run all that was typed.
-		if s.Seen != nil {
-			s.Seen.Queued = 0
-		}
-	} else if g := s.Goal; g.is(Active) && g.Hold != nil {
-		p.log(EntryHeld, "held off because %s", g.Hold.Why)
+	if p.speak(why, turn.Woken) {
+		s.Turn.Bell.Cancel()
+		s.Seen.ClientIdle()
+	} else if hold := s.Hold(); hold != nil {
+		p.log(EntryHeld, note.HeldOff.Because(hold.Why))
 	}
 }
 
 func (p *pass) bellRang(h Hook) {
 	if h.Wake {
-		p.s.Bell = Bell{Watched: true}
-		p.calm(TopicBell, TopicHooks)
-		p.wake("the doorbell rang")
+		p.s.Turn.Bell.Answer()
+		p.wake(note.DoorbellRang)
 	}
 }
 
 func (p *pass) idleNoticed(h Hook) {
 	if h.Reason == "idle_prompt" && h.Wake {
 		// The notification can cross a wake that has only just started a turn.
-		if p.passed(p.s.Turn.Heard, settleTime) {
+		if p.s.Turn.Quiet(record.Lag, p.now) {
 			p.endedUnseen()
 		}
-		p.wake("the client has been idle")
+		p.wake(note.ClientIdle)
 	}
 }
 
 func (p *pass) ringIfWanted() {
-	if !p.s.Client.Headless && p.wanted() {
+	if p.wanted() {
 		p.ring()
 	}
 }
 
-// ring rings the doorbell, unless a ring that is still on its way will serve.
 func (p *pass) ring() {
-	switch bell := &p.s.Bell; {
-	case bell.Ring == nil:
-		bell.Ring = &Ring{First: p.now, Last: p.now}
-	case p.passed(bell.Ring.Last, ringGap):
-		bell.Ring.Last = p.now
-	default:
+	if p.s.Client.Headless {
 		return
 	}
-	p.out.Ring = true
-	if since := p.s.Bell.Since; since != nil && !p.onScreen {
-		p.out.RingAfter = min(since.Add(watchDelay).Sub(p.now), watchDelay)
+	// A hook that the client waits for cannot wait for the client.
+	if after, ring := p.s.Turn.Bell.Press(p.now); ring && p.onScreen {
+		p.do(Ring{})
+	} else if ring {
+		p.do(Ring{after})
 	}
-}
-
-// unanswered reports whether the session has ignored its doorbell for too long.
-func (s *Session) unanswered(now time.Time) bool {
-	return s.Turn.Phase == AtRest && s.Bell.Ring != nil && now.Sub(s.Bell.Ring.First).Abs() >= ringPatience
 }

@@ -8,24 +8,19 @@ import (
 	"strings"
 
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/caller"
 )
 
-// Link is what is known of a client process: the session that it runs, and how its hooks are wired.
-// It is stored as the target of a symbolic link, which is made and read in one call.
-type Link struct {
-	Session string
-	Wiring  policy.Wiring
-}
-
-func (st Store) clientPath(p policy.Process) string {
+// clientPath is a symbolic link, which is made and read in one call. Its target holds a caller.Link.
+func (st Store) clientPath(p caller.Process) string {
 	return st.path(clientsDir, strconv.Itoa(p.PID)+"-"+p.Start)
 }
 
 // Client looks a process up.
-func (st Store) Client(p policy.Process) (Link, bool) {
+func (st Store) Client(p caller.Process) (caller.Link, bool) {
 	target, err := os.Readlink(st.clientPath(p))
 	session, wiring, _ := strings.Cut(target, ":")
-	return Link{session, policy.Wiring{Direct: strings.Contains(wiring, "d"), Socket: strings.Contains(wiring, "s")}}, err == nil
+	return caller.Link{Session: session, Wiring: caller.Wiring{Direct: strings.Contains(wiring, "d"), Socket: strings.Contains(wiring, "s")}}, err == nil
 }
 
 // LinkClient records that a session's client is running it.
@@ -48,10 +43,10 @@ func (st Store) LinkClient(s *policy.Session) error {
 	return os.Symlink(target, path)
 }
 
-func (st Store) unlinkClient(p policy.Process) { _ = os.Remove(st.clientPath(p)) }
+func (st Store) unlinkClient(p caller.Process) { _ = os.Remove(st.clientPath(p)) }
 
 // Clients yields the recorded client processes, a few at a time, so that a search can stop early.
-func (st Store) Clients(yield func(policy.Process) bool) {
+func (st Store) Clients(yield func(caller.Process) bool) {
 	f, err := os.Open(st.Dir + "/" + clientsDir)
 	if err != nil {
 		return
@@ -61,7 +56,7 @@ func (st Store) Clients(yield func(policy.Process) bool) {
 		names, err := f.Readdirnames(16)
 		for _, name := range names {
 			digits, start, _ := strings.Cut(name, "-")
-			if pid, err := strconv.Atoi(digits); err == nil && !yield(policy.Process{PID: pid, Start: start}) {
+			if pid, err := strconv.Atoi(digits); err == nil && !yield(caller.Process{PID: pid, Start: start}) {
 				return
 			}
 		}

@@ -7,12 +7,12 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/config"
 )
 
 type configFile struct {
 	Version int           `json:"version"`
-	Config  policy.Config `json:"config"`
+	Config  config.Config `json:"config"`
 }
 
 // ConfigPath is the file that holds the configuration.
@@ -20,21 +20,21 @@ func (st Store) ConfigPath() string { return st.Dir + "/config.json" }
 
 // Config reads the configuration. With an error it returns the defaults, and those options that are
 // sound, so that one mistyped key does not silence the alert about it.
-func (st Store) Config() (policy.Config, error) {
-	config, err := st.readConfig()
-	if config == nil {
-		return policy.Config{}, err
+func (st Store) Config() (config.Config, error) {
+	c, err := st.readConfig()
+	if c == nil {
+		return config.Config{}, err
 	}
-	err = errors.Join(err, st.resetBadValues(config))
-	return *config, err
+	err = errors.Join(err, st.resetBadValues(c))
+	return *c, err
 }
 
 // readConfig returns nil if there is no file, or nothing in it can be used.
-func (st Store) readConfig() (*policy.Config, error) {
+func (st Store) readConfig() (*config.Config, error) {
 	var file configFile
 	text, err := readJSON(st.ConfigPath(), &file)
 	switch {
-	case file.Version > Version:
+	case file.Version > sharedVersion:
 		return nil, fmt.Errorf("%s: %w", st.ConfigPath(), ErrNewer)
 	case err != nil || text == "":
 		return nil, err
@@ -46,11 +46,11 @@ func (st Store) readConfig() (*policy.Config, error) {
 }
 
 // resetBadValues puts each value that `hookmgr config` would refuse back to its default, and names it.
-func (st Store) resetBadValues(config *policy.Config) error {
+func (st Store) resetBadValues(c *config.Config) error {
 	var errs []error
-	for _, key := range policy.ConfigKeys() {
-		if err := key.Set(new(policy.Config), key.Get(*config)); err != nil {
-			errs = append(errs, fmt.Errorf("%s: %s: %w", st.ConfigPath(), key.Name, err), key.Set(config, ""))
+	for _, key := range config.Keys() {
+		if err := key.Set(new(config.Config), key.Get(*c)); err != nil {
+			errs = append(errs, fmt.Errorf("%s: %s: %w", st.ConfigPath(), key.Name, err), key.Set(c, ""))
 		}
 	}
 	return errors.Join(errs...)
@@ -58,15 +58,15 @@ func (st Store) resetBadValues(config *policy.Config) error {
 
 // EditConfig changes the configuration. It can mend a bad value. If edit fails, or writing would drop
 // something that the file holds, nothing is written.
-func (st Store) EditConfig(edit func(*policy.Config) error) error {
+func (st Store) EditConfig(edit func(*config.Config) error) error {
 	return editJSON(st.ConfigPath(), func() (configFile, error) {
-		file := configFile{Version: Version}
-		config, err := st.readConfig()
+		file := configFile{Version: sharedVersion}
+		c, err := st.readConfig()
 		if err != nil {
 			return file, err
 		}
-		if config != nil {
-			file.Config = *config
+		if c != nil {
+			file.Config = *c
 		}
 		err = edit(&file.Config)
 		return file, err

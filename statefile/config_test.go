@@ -6,10 +6,11 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/config"
+	"github.com/hookmgr/hookmgr/policy/handover"
 )
 
-func digestOn(c *policy.Config) error {
+func digestOn(c *config.Config) error {
 	c.Digest = true
 	return nil
 }
@@ -19,8 +20,8 @@ func TestAnEmptyConfigurationIsTheDefault(t *testing.T) {
 		st := newStore(t)
 		write(t, st.ConfigPath(), text)
 		must(t, st.EditConfig(digestOn))
-		if config, err := st.Config(); err != nil || !config.Digest || config.HopLimit() != new(policy.Config).HopLimit() {
-			t.Errorf("%q: got %+v, %v", text, config, err)
+		if got, err := st.Config(); err != nil || !got.Digest || got.HopLimit() != new(config.Config).HopLimit() {
+			t.Errorf("%q: got %+v, %v", text, got, err)
 		}
 	}
 }
@@ -51,23 +52,23 @@ func TestAConfigurationThatIsNotUnderstoodIsNamedAndKept(t *testing.T) {
 func TestABadValueFallsBackAloneAndCanBeMended(t *testing.T) {
 	st := newStore(t)
 	write(t, st.ConfigPath(), `{"config":{"alert_command":"x","max_hops":-1,"screen_tools":["["]}}`)
-	config, err := st.Config()
+	got, err := st.Config()
 	wantError(t, err, "max-hops", "from 1 to 1000", "screen-tools", "not a pattern")
-	if config.AlertCommand != "x" || config.MaxHops != nil || len(config.ScreenTools) > 0 {
-		t.Errorf("got %+v", config)
+	if got.AlertCommand != "x" || got.MaxHops != nil || len(got.ScreenTools) > 0 {
+		t.Errorf("got %+v", got)
 	}
-	must(t, st.EditConfig(func(c *policy.Config) error {
+	must(t, st.EditConfig(func(c *config.Config) error {
 		c.MaxHops, c.ScreenTools = new(3), nil
 		return nil
 	}))
-	if config, err := st.Config(); err != nil || config.HopLimit() != 3 {
-		t.Errorf("got %+v, %v", config, err)
+	if got, err := st.Config(); err != nil || got.HopLimit() != 3 {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }
 
 func TestARefusedEditWritesNothing(t *testing.T) {
 	st, refusal := newStore(t), errors.New("no")
-	err := st.EditConfig(func(c *policy.Config) error { return errors.Join(digestOn(c), refusal) })
+	err := st.EditConfig(func(c *config.Config) error { return errors.Join(digestOn(c), refusal) })
 	if !errors.Is(err, refusal) || exists(st.ConfigPath()) {
 		t.Errorf("got %v", err)
 	}
@@ -78,7 +79,7 @@ func TestEditsAtOnceAreAllKept(t *testing.T) {
 	var all sync.WaitGroup
 	for i := range errs {
 		all.Go(func() {
-			errs[i] = st.EditConfig(func(c *policy.Config) error {
+			errs[i] = st.EditConfig(func(c *config.Config) error {
 				c.AlertCommand += "x"
 				return nil
 			})
@@ -86,8 +87,8 @@ func TestEditsAtOnceAreAllKept(t *testing.T) {
 	}
 	all.Wait()
 	done := slices.DeleteFunc(errs, func(err error) bool { return errors.Is(err, ErrLocked) })
-	if config, err := st.Config(); err != nil || len(config.AlertCommand) != len(done) {
-		t.Errorf("got %q and %v after %v", config.AlertCommand, err, done)
+	if got, err := st.Config(); err != nil || len(got.AlertCommand) != len(done) {
+		t.Errorf("got %q and %v after %v", got.AlertCommand, err, done)
 	}
 }
 
@@ -95,7 +96,7 @@ func TestTheLastCompactionsAreKeptByProjectAndWindow(t *testing.T) {
 	st := newStore(t)
 	write(t, st.compactionsPath("/shop", 200), "damaged")
 	for _, tokens := range []int64{1, 2, 3, 4} {
-		must(t, st.AddCompaction(policy.Compaction{Root: "/shop", Window: 200, Tokens: tokens}))
+		must(t, st.AddCompaction(handover.Compaction{Root: "/shop", Window: 200, Tokens: tokens}))
 	}
 	if got := st.Compactions("/shop", 200); !slices.Equal(got, []int64{2, 3, 4}) || st.Compactions("/shop", 1000) != nil || st.Compactions("/web", 200) != nil {
 		t.Errorf("got %v", got)

@@ -45,7 +45,7 @@ func (st Store) Append(journal string, entries []policy.Entry) error {
 
 // Describe records whose journal a session's is.
 func (st Store) Describe(s *policy.Session) error {
-	about := About{Journal: s.Journal(), SessionID: s.ID, Name: s.Label(), Project: s.Project}
+	about := About{Journal: s.Journal(), SessionID: s.ID, Name: s.Label(), Project: s.Place.Project}
 	path, data := st.path(journalDir, about.Journal+aboutSuffix), encode(about)
 	if old, _ := os.ReadFile(path); string(old) == string(data) {
 		return nil

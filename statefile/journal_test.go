@@ -6,9 +6,10 @@ import (
 	"testing"
 
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/place"
 )
 
-func note(t *testing.T, st Store, text string) {
+func appendText(t *testing.T, st Store, text string) {
 	t.Helper()
 	must(t, st.Append("j", []policy.Entry{{At: noon, Kind: policy.EntryArmed, Text: text}}))
 }
@@ -26,13 +27,13 @@ func TestAJournalRotatesAndKeepsOneEarlierPart(t *testing.T) {
 	st := newStore(t)
 	fill := func() { must(t, os.Truncate(st.path(journalDir, "j"+journalSuffix), journalLimit+1)) }
 	wantJournal(t, st)
-	note(t, st, "first")
+	appendText(t, st, "first")
 	fill()
-	note(t, st, "second")
-	note(t, st, "third")
+	appendText(t, st, "second")
+	appendText(t, st, "third")
 	wantJournal(t, st, "first", "second", "third")
 	fill()
-	note(t, st, "fourth")
+	appendText(t, st, "fourth")
 	wantJournal(t, st, "second", "third", "fourth")
 }
 
@@ -40,20 +41,20 @@ func TestAnEntryCutShortCostsOnlyItself(t *testing.T) {
 	st := newStore(t)
 	const quoting = `it said {"at":"noon"}`
 	path := st.path(journalDir, "j"+journalSuffix)
-	note(t, st, quoting)
+	appendText(t, st, quoting)
 	whole := read(t, path)
 	for cut := range len(whole) - 1 {
 		write(t, path, whole+whole[:cut])
 		wantJournal(t, st, quoting)
-		note(t, st, quoting+" again")
+		appendText(t, st, quoting+" again")
 		wantJournal(t, st, quoting, quoting+" again")
 	}
 }
 
 func TestAJournalIsDescribedByItsLatestSession(t *testing.T) {
 	st := newStore(t)
-	must(t, st.Describe(&policy.Session{ID: "one", Project: "/shop"}))
-	must(t, st.Describe(&policy.Session{ID: "two", Thread: "one", Project: "/shop"}))
+	must(t, st.Describe(&policy.Session{ID: "one", Place: place.Place{Project: "/shop"}}))
+	must(t, st.Describe(&policy.Session{ID: "two", Thread: "one", Place: place.Place{Project: "/shop"}}))
 	if got, err := st.Journals(); err != nil || !slices.Equal(got, []About{{Journal: "one", SessionID: "two", Name: "shop", Project: "/shop"}}) {
 		t.Errorf("got %+v, %v", got, err)
 	}

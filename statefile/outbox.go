@@ -7,21 +7,22 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/digest"
 )
 
 // outboxLife is how long an alert that the operator's command keeps failing on is worth another try.
 const outboxLife = 12 * time.Hour
 
 // Spool keeps an alert until the operator's command has taken it. Alerts often come when the network is down.
-func (st Store) Spool(a policy.Alert) error {
-	name := fmt.Sprintf("%020d-%08x%s", a.At.UnixNano(), policy.DigestOf(a.SessionID, a.Text), stateSuffix)
+func (st Store) Spool(a alert.Notice) error {
+	name := fmt.Sprintf("%020d-%08x%s", a.At.UnixNano(), digest.Of(a.SessionID, a.Text), stateSuffix)
 	return replace(st.path(outboxDir, name), encode(a), false)
 }
 
 // Drain sends the spooled alerts, oldest first, until one fails or more says to stop. If another
 // process is at it, that one sends them.
-func (st Store) Drain(now time.Time, more func() bool, send func(policy.Alert) error) error {
+func (st Store) Drain(now time.Time, more func() bool, send func(alert.Notice) error) error {
 	for more() {
 		names, err := st.names(outboxDir, stateSuffix)
 		if err != nil || len(names) == 0 {
@@ -36,13 +37,13 @@ func (st Store) Drain(now time.Time, more func() bool, send func(policy.Alert) e
 	return nil
 }
 
-func (st Store) sendOne(path string, now time.Time, send func(policy.Alert) error) error {
+func (st Store) sendOne(path string, now time.Time, send func(alert.Notice) error) error {
 	l, err := lock(st.Dir+"/outbox.lock", false)
 	if err != nil {
 		return err
 	}
 	defer closeQuietly(l)
-	var alert policy.Alert
+	var alert alert.Notice
 	if _, err := readJSON(path, &alert); err == nil && now.Sub(alert.At) < outboxLife {
 		if err := send(alert); err != nil {
 			return err

@@ -6,14 +6,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/alert"
 )
 
 // spooled returns a store with alerts that are that many hours old.
 func spooled(t *testing.T, hours map[string]time.Duration) Store {
 	st := newStore(t)
 	for text, age := range hours {
-		must(t, st.Spool(policy.Alert{At: noon.Add(-age * time.Hour), Text: text}))
+		must(t, st.Spool(alert.Notice{At: noon.Add(-age * time.Hour), Text: text}))
 	}
 	return st
 }
@@ -23,7 +23,7 @@ func always() bool { return true }
 func wantDrained(t *testing.T, st Store, want ...string) {
 	t.Helper()
 	var sent []string
-	must(t, st.Drain(noon, always, func(a policy.Alert) error {
+	must(t, st.Drain(noon, always, func(a alert.Notice) error {
 		sent = append(sent, a.Text)
 		return nil
 	}))
@@ -41,7 +41,7 @@ func TestAlertsGoOutOnceAndOldestFirst(t *testing.T) {
 
 func TestAnAlertWaitsUntilItIsTaken(t *testing.T) {
 	st, offline := spooled(t, map[string]time.Duration{"first": 2, "second": 1}), errors.New("offline")
-	fail := func(policy.Alert) error { return offline }
+	fail := func(alert.Notice) error { return offline }
 	if err := st.Drain(noon, always, fail); !errors.Is(err, offline) {
 		t.Errorf("got %v", err)
 	}
@@ -52,9 +52,9 @@ func TestAnAlertWaitsUntilItIsTaken(t *testing.T) {
 func TestASecondDrainLeavesItsAlertToTheFirst(t *testing.T) {
 	st := spooled(t, map[string]time.Duration{"first": 1})
 	var sent []string
-	must(t, st.Drain(noon, always, func(a policy.Alert) error {
+	must(t, st.Drain(noon, always, func(a alert.Notice) error {
 		if sent = append(sent, a.Text); a.Text == "first" {
-			must(t, st.Spool(policy.Alert{At: noon, Text: "second"}))
+			must(t, st.Spool(alert.Notice{At: noon, Text: "second"}))
 			wantDrained(t, st)
 		}
 		return nil

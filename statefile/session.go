@@ -12,12 +12,16 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/tidwall/gjson"
 
 	"github.com/hookmgr/hookmgr/policy"
 )
 
-// Version is the version of the format that this program writes.
-const Version = 1
+// Version is the format of the sessions that this program writes, and sharedVersion that of the files that all share.
+const (
+	Version       = 2
+	sharedVersion = 1
+)
 
 const (
 	stateSuffix  = ".json"
@@ -106,11 +110,12 @@ func (f *File) read(id, suffix string) error {
 	} else if err != nil {
 		return err
 	}
-	if bytes.IndexByte(data, '\n') == pageSize-1 {
-		data = data[:pageSize]
-	}
 	s := &policy.Session{}
-	err = decode(data, s)
+	if gjson.GetBytes(data, "version").Int() == 1 {
+		err = migrateVersion1(data, s)
+	} else {
+		err = decode(data, s)
+	}
 	switch {
 	case s.Version > Version:
 		return fmt.Errorf("%s: %w", path, ErrNewer)
@@ -165,10 +170,16 @@ func (st Store) Damaged() []string {
 // Changed reports whether the session differs from what was read.
 func (f *File) Changed() bool { return !bytes.Equal(encode(f.Session), f.stored) }
 
-// Commit stores the session if it has changed. The backup follows before anything is acknowledged, and
+// Read returns the session, and any damage that was found.
+func (f *File) Read() (*policy.Session, *policy.Recovered) { return f.Session, f.Damage }
+
+// Save stores the session if it has changed. The backup follows before anything is acknowledged, and
 // never holds a change that was refused.
-func (f *File) Commit(backup, durable bool) error {
-	data := encode(f.Session)
+func (f *File) Save(way policy.Save) error {
+	if way == policy.Forget {
+		return f.remove()
+	}
+	data, durable := encode(f.Session), way == policy.Durable
 	if bytes.Equal(data, f.stored) {
 		return nil
 	}
@@ -186,14 +197,14 @@ func (f *File) Commit(backup, durable bool) error {
 		return err
 	}
 	// A stale backup is worse than none.
-	if f.stored = data; (backup || durable) && replace(path+backupSuffix, data, false) != nil {
+	if f.stored = data; way >= policy.Backup && replace(path+backupSuffix, data, false) != nil {
 		_ = os.Remove(path + backupSuffix)
 	}
 	return nil
 }
 
-// Remove deletes the session's files, the backup first so that nothing comes back from it.
-func (f *File) Remove() error {
+// remove deletes the session's files, the backup first so that nothing comes back from it.
+func (f *File) remove() error {
 	s := f.Session
 	path := f.store.path(sessionsDir, s.ID)
 	for _, file := range [...]string{path + backupSuffix, path + stateSuffix, f.store.Bell(s.ID)} {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 // save commits the session "s", which has nothing but a name.
@@ -18,8 +19,8 @@ func save(t *testing.T, st Store, name string, backup bool) {
 	f, err := st.Open("s", true)
 	must(t, err)
 	defer f.Close()
-	f.Session.Name, f.Session.Turn.Phase = name, policy.AtRest
-	must(t, f.Commit(backup, false))
+	f.Session.Name, f.Session.Turn.Phase = name, turn.AtRest
+	must(t, f.Save(map[bool]policy.Save{true: policy.Backup}[backup]))
 }
 
 func reopen(t *testing.T, st Store, id string) *File {
@@ -42,12 +43,12 @@ func TestAnUnchangedStateIsNotWritten(t *testing.T) {
 
 func TestDamageIsSetAsideAndTheBackupUsed(t *testing.T) {
 	for text, cause := range map[string]string{
-		`{"version":1,"id":"s"`:                 "not valid JSON",
+		`{"version":2,"id":"s"`:                 "not valid JSON",
 		`[]`:                                    "not an object",
-		`{"version":1,"id":"s","since":"noon"}`: "noon",
+		`{"version":2,"id":"s","since":"noon"}`: "noon",
 		`{"id":"s","turn":{"phase":"idle"}}`:    "no version",
-		`{"version":1,"id":"t","turn":{"phase":"idle"}}`:   "another session's id",
-		`{"version":1,"id":"s","turn":{"phase":"dozing"}}`: "no known phase",
+		`{"version":2,"id":"t","turn":{"phase":"idle"}}`:   "another session's id",
+		`{"version":2,"id":"s","turn":{"phase":"dozing"}}`: "no known phase",
 	} {
 		st := newStore(t)
 		save(t, st, "backed up", true)
@@ -67,7 +68,7 @@ func TestDamageIsSetAsideAndTheBackupUsed(t *testing.T) {
 }
 
 func TestANewerStateIsNotTouched(t *testing.T) {
-	for _, text := range []string{`{"version":2,"id":"s","turn":{"phase":"dozing"}}`, `{"id":7,"version":2}`} {
+	for _, text := range []string{`{"version":3,"id":"s","turn":{"phase":"dozing"}}`, `{"id":7,"version":3}`} {
 		st := newStore(t)
 		write(t, st.path(sessionsDir, "s.json"), text)
 		if _, err := st.Open("s", true); !errors.Is(err, ErrNewer) || read(t, st.path(sessionsDir, "s.json")) != text {
@@ -82,7 +83,7 @@ func TestAFailedCommitLeavesTheBackupBehindIt(t *testing.T) {
 	must(t, os.MkdirAll(st.path(sessionsDir, "s.json.tmp/in the way"), folderMode))
 	f := reopen(t, st, "s")
 	f.Session.Name = strings.Repeat("refused", pageSize)
-	wantError(t, f.Commit(true, true), "s.json.tmp")
+	wantError(t, f.Save(policy.Durable), "s.json.tmp")
 	must(t, os.Remove(st.path(sessionsDir, "s.json")))
 	if name := reopen(t, st, "s").Session.Name; name != "acknowledged" {
 		t.Errorf("restored %.20q", name)
@@ -104,7 +105,7 @@ func TestRemoveLeavesNothingToComeBackFrom(t *testing.T) {
 	save(t, st, "shop", true)
 	f := reopen(t, st, "s")
 	must(t, st.LinkClient(f.Session))
-	must(t, f.Remove())
+	must(t, f.Save(policy.Forget))
 	_, linked := st.Client(f.Session.Client.Process)
 	if _, err := st.Open("s", false); !errors.Is(err, ErrUnknown) || linked || exists(st.Bell("s")) {
 		t.Errorf("open: %v, linked: %v, bell: %v", err, linked, exists(st.Bell("s")))

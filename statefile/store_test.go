@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/caller"
 )
 
 var noon = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
@@ -93,14 +94,14 @@ func TestStamps(t *testing.T) {
 }
 
 func TestAClientLinksToItsLatestSession(t *testing.T) {
-	st, process := newStore(t), policy.Process{PID: 7, Start: "12.ab-cd"}
-	for _, want := range []Link{{"one", policy.Wiring{Direct: true, Socket: true}}, {"two", policy.Wiring{Socket: true}}, {"two", policy.Wiring{Socket: true}}} {
-		must(t, st.LinkClient(&policy.Session{ID: want.Session, Client: policy.Client{Process: process, Wiring: want.Wiring}}))
+	st, process := newStore(t), caller.Process{PID: 7, Start: "12.ab-cd"}
+	for _, want := range []caller.Link{{Session: "one", Wiring: caller.Wiring{Direct: true, Socket: true}}, {Session: "two", Wiring: caller.Wiring{Socket: true}}, {Session: "two", Wiring: caller.Wiring{Socket: true}}} {
+		must(t, st.LinkClient(&policy.Session{ID: want.Session, Client: caller.Client{Process: process, Wiring: want.Wiring}}))
 		if got, known := st.Client(process); !known || got != want {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
 	}
-	if _, known := st.Client(policy.Process{PID: 7, Start: "13.ab-cd"}); known {
+	if _, known := st.Client(caller.Process{PID: 7, Start: "13.ab-cd"}); known {
 		t.Error("a later process with the same pid is known")
 	}
 }

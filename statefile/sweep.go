@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/caller"
 )
 
 const (
@@ -17,7 +17,7 @@ const (
 )
 
 // Sweep removes old receipts and journals, and what dead processes left behind.
-func (st Store) Sweep(now time.Time, alive func(policy.Process) bool) {
+func (st Store) Sweep(now time.Time, alive func(caller.Process) bool) {
 	for _, process := range slices.Collect(st.Clients) {
 		if !alive(process) {
 			st.unlinkClient(process)

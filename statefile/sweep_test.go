@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/caller"
 )
 
 func TestSweep(t *testing.T) {
@@ -38,18 +39,18 @@ func TestSweep(t *testing.T) {
 	for _, f := range files {
 		must(t, st.SetStamp(f.name, noon.Add(-f.age)))
 	}
-	living := policy.Process{PID: 1, Start: "a"}
+	living := caller.Process{PID: 1, Start: "a"}
 	for pid := range 40 {
-		must(t, st.LinkClient(&policy.Session{ID: "known", Client: policy.Client{Process: policy.Process{PID: pid, Start: "a"}}}))
+		must(t, st.LinkClient(&policy.Session{ID: "known", Client: caller.Client{Process: caller.Process{PID: pid, Start: "a"}}}))
 	}
 
-	st.Sweep(noon, func(p policy.Process) bool { return p == living })
+	st.Sweep(noon, func(p caller.Process) bool { return p == living })
 	for _, f := range files {
 		if kept := st.Stamped(f.name) != nil; kept != f.kept {
 			t.Errorf("%s: kept is %v", f.name, kept)
 		}
 	}
-	if got := slices.Collect(st.Clients); !slices.Equal(got, []policy.Process{living}) {
+	if got := slices.Collect(st.Clients); !slices.Equal(got, []caller.Process{living}) {
 		t.Errorf("clients: %v", got)
 	}
 }

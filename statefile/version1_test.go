@@ -1,6 +1,8 @@
 package statefile
 
 import (
+	"flag"
+	"fmt"
 	"os"
 	"reflect"
 	"testing"
@@ -8,22 +10,30 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
 )
 
-// The fixture is a state folder as version 1 wrote it. A new field is added to it. Any other change
-// that it needs would strand a running goal at an upgrade, and calls for a new Version.
+var update = flag.Bool("update", false, "rewrite the session that testdata/state/v1 opens as")
+
+// The fixture is a state folder as format 1 stored it, with a value in every field.
 func TestVersion1OpensWhole(t *testing.T) {
-	const id, receiptID = "ef36d4d8-aa9c-4f6e-8375-a2a9f31ccdcf", "m-1a2b3c4d"
+	const id, receiptID, migrated = "ef36d4d8-aa9c-4f6e-8375-a2a9f31ccdcf", "m-1a2b3c4d", "../testdata/state/v2/session.json"
 	st := newStore(t)
 	must(t, os.CopyFS(st.Dir, os.DirFS("../testdata/state/v1")))
 
 	f := reopen(t, st, id)
-	whole(t, st.path(sessionsDir, id+stateSuffix), f.Session)
+	if *update {
+		write(t, migrated, gjson.GetBytes(encode(f.Session), "@pretty").Raw)
+	}
+	whole(t, migrated, f.Session)
+	var current policy.Session
+	must(t, decode([]byte(read(t, migrated)), &current))
+	whole(t, migrated, &current)
 
-	config, err := st.Config()
+	c, err := st.Config()
 	must(t, err)
-	whole(t, st.ConfigPath(), &configFile{1, config})
+	whole(t, st.ConfigPath(), &configFile{1, c})
 
 	receipt, _, err := st.Receipt(receiptID)
 	must(t, err)
@@ -38,27 +48,32 @@ func TestVersion1OpensWhole(t *testing.T) {
 	whole(t, st.path(journalDir, f.Session.Journal()+aboutSuffix), &about[0])
 }
 
-// whole checks that a value holds all that its file does, and that the file fills every field.
-func whole[T any](t *testing.T, path string, value *T) {
-	t.Helper()
-	got := gjson.ParseBytes(encode(value))
-	if !reflect.DeepEqual(got.Value(), gjson.Parse(read(t, path)).Value()) {
-		t.Errorf("%s opens as %s", path, got)
+func TestVersion1HoldsReadAsTheyDid(t *testing.T) {
+	for kind, why := range map[string]string{
+		"retry":      "the API failed (server_error: 529 (Overloaded))",
+		"limit":      "a usage limit lasts until 23:00",
+		"backoff":    "the last cycles did nothing new",
+		"blocked":    "the agent is blocked: no key",
+		"background": "background work is running (make)",
+		"floor":      "the turn was interrupted, so the operator has the floor",
+		"rollover":   "a fresh session is taking the goal over",
+	} {
+		const now, due = "2026-03-01T22:55:00Z", "2026-03-01T23:00:00Z"
+		line := fmt.Sprintf(`{"version":1,"id":"s","turn":{"phase":"idle"},"goal":{"objective":"x","standing":"active",`+
+			`"hold":{"kind":%q,"why":%q,"since":%q,"due":%q,"stated":%t},"launch":{"kind":%[1]q,"nonce":"n","at":%[3]q}}}`, kind, why, now, due, kind == "limit")
+		var s policy.Session
+		must(t, migrateVersion1(fmt.Appendf(nil, "%-4095s\nthe rest of a longer line", line), &s))
+		view := wording.ViewOf(&s, nil, s.Hold().Since)
+		if view.Reason != why || view.NextDue.Format(time.RFC3339) != due || s.Validate() != nil {
+			t.Errorf("%s: got %q, due at %s", kind, view.Reason, view.NextDue)
+		}
 	}
-	filled(t, reflect.TypeFor[T]().Name(), reflect.ValueOf(value))
 }
 
-func filled(t *testing.T, name string, v reflect.Value) {
-	switch {
-	case v.IsZero():
-		t.Errorf("testdata/state/v1 has no value for %s", name)
-	case v.Kind() == reflect.Pointer:
-		filled(t, name, v.Elem())
-	case v.Kind() == reflect.Slice:
-		filled(t, name, v.Index(0))
-	case v.Kind() == reflect.Struct && v.Type() != reflect.TypeFor[time.Time]():
-		for field, value := range v.Fields() {
-			filled(t, name+"."+field.Name, value)
-		}
+// whole checks that a value holds all that its file does.
+func whole[T any](t *testing.T, path string, value *T) {
+	t.Helper()
+	if got := gjson.ParseBytes(encode(value)); !reflect.DeepEqual(got.Value(), gjson.Parse(read(t, path)).Value()) {
+		t.Errorf("%s differs from %s", path, got)
 	}
 }

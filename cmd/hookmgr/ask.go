@@ -2,7 +2,7 @@ package main
 
 import (
 	"github.com/hookmgr/hookmgr/hookrt"
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/mail"
 )
 
 type askCmd struct {
@@ -21,5 +21,5 @@ Examples:
 }
 
 func (c askCmd) Run(r *hookrt.Runtime) error {
-	return sendCmd{Session: c.Session, Text: c.Question, Wait: true, waitFlags: c.waitFlags}.send(r, policy.KindQuestion)
+	return sendCmd{Session: c.Session, Text: c.Question, Wait: true, waitFlags: c.waitFlags}.send(r, mail.Question)
 }

@@ -47,8 +47,8 @@ func (c completeCmd) Run(r *hookrt.Runtime, ctx *kong.Context) error {
 		}
 		sessions, _ := r.Sessions()
 		for _, s := range sessions {
-			if s.Place.Live || s.Goal != nil {
-				places = append(places, s.Place)
+			if s.Address.Live || s.Goal != nil {
+				places = append(places, s.Address)
 			}
 		}
 		return places

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookmgr/hookmgr/hookrt"
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/config"
 )
 
 type configCmd struct {
@@ -41,7 +41,7 @@ func (c configCmd) Run(r *hookrt.Runtime) error {
 		if c.Value != nil && !c.Unset {
 			value = strings.TrimSpace(*c.Value)
 		}
-		if err := r.Store.EditConfig(func(config *policy.Config) error { return keys[0].Set(config, value) }); err != nil {
+		if err := r.Store.EditConfig(func(config *config.Config) error { return keys[0].Set(config, value) }); err != nil {
 			return fmt.Errorf("%s is unchanged: %w", keys[0].Name, err)
 		}
 	}
@@ -56,13 +56,13 @@ func (c configCmd) Run(r *hookrt.Runtime) error {
 }
 
 // keys returns the option that was named, or all of them.
-func (c configCmd) keys() ([]policy.ConfigKey, error) {
-	keys := policy.ConfigKeys()
+func (c configCmd) keys() ([]config.Key, error) {
+	keys := config.Keys()
 	if c.Key == "" && !c.Unset {
 		return keys, nil
 	}
 	name := strings.NewReplacer("_", "-", ".", "-").Replace(strings.ToLower(c.Key))
-	if i := slices.IndexFunc(keys, func(key policy.ConfigKey) bool { return key.Name == name }); i >= 0 {
+	if i := slices.IndexFunc(keys, func(key config.Key) bool { return key.Name == name }); i >= 0 {
 		return keys[i : i+1], nil
 	}
 	var names []string
@@ -72,7 +72,7 @@ func (c configCmd) keys() ([]policy.ConfigKey, error) {
 	return nil, fmt.Errorf("%q is not an option. They are: %s", c.Key, strings.Join(names, ", "))
 }
 
-func (c configCmd) print(keys []policy.ConfigKey, config policy.Config) error {
+func (c configCmd) print(keys []config.Key, config config.Config) error {
 	values := map[string]string{}
 	for _, key := range keys {
 		values[key.Name] = key.Get(config)

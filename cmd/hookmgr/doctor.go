@@ -1,12 +1,12 @@
 package main
 
 import (
-	"slices"
-
 	"github.com/hookmgr/hookmgr/hookrt"
 	"github.com/hookmgr/hookmgr/hookrt/notify"
 	"github.com/hookmgr/hookmgr/install"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/turn"
 	"github.com/hookmgr/hookmgr/statefile"
 )
 
@@ -55,14 +55,14 @@ func doctorState(r *hookrt.Runtime, sessions []hookrt.Listed) install.State {
 	}
 	for _, s := range sessions {
 		// `claude -p` is never idle, so it needs neither doorbell nor tick.
-		if s.Goal == nil || s.State() == policy.Ended || !s.Place.Live || s.Client.Headless {
+		if s.Goal == nil || s.State() == policy.Ended || !s.Address.Live || s.Client.Headless {
 			continue
 		}
 		session := install.Session{
-			Name: s.Handle(), Doorbell: s.Bell.Watched,
-			HooksSilent: slices.ContainsFunc(s.Notices, func(n policy.Notice) bool { return n.Topic == policy.TopicHooks }),
+			Name: s.Handle(), Doorbell: s.Turn.Bell.Watched,
+			HooksSilent: s.Alerts.Stands(alert.Hooks),
 		}
-		if ring := s.Bell.Ring; ring != nil && s.Turn.Phase == policy.AtRest {
+		if ring := s.Turn.Bell.Ring; ring != nil && s.Turn.Phase == turn.AtRest {
 			session.UnansweredRing = state.Now.Sub(ring.First)
 		}
 		state.Sessions = append(state.Sessions, session)

@@ -6,8 +6,8 @@ import (
 
 	"github.com/hookmgr/hookmgr/cmd/hookmgr/internal/history"
 	"github.com/hookmgr/hookmgr/hookrt"
+	"github.com/hookmgr/hookmgr/hookrt/report"
 	"github.com/hookmgr/hookmgr/policy/clock"
-	"github.com/hookmgr/hookmgr/policy/report"
 )
 
 // sinceFlag is the flag that log and report share.

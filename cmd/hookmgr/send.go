@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookmgr/hookmgr/hookrt"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/mail"
 )
 
 type sendCmd struct {
@@ -26,9 +27,9 @@ Examples:
 	git diff --stat | hookmgr send web --wait`
 }
 
-func (c sendCmd) Run(r *hookrt.Runtime) error { return c.send(r, policy.KindWork) }
+func (c sendCmd) Run(r *hookrt.Runtime) error { return c.send(r, mail.Work) }
 
-func (c sendCmd) send(r *hookrt.Runtime, kind policy.Kind) error {
+func (c sendCmd) send(r *hookrt.Runtime, kind mail.Kind) error {
 	if len(c.Text) == 0 {
 		if c.Text = []string{"-"}; isTerminal(os.Stdin) {
 			return errors.New("there is no text to send. Give it after the session, or on standard input")

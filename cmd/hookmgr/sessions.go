@@ -37,9 +37,9 @@ func (c sessionsCmd) Run(r *hookrt.Runtime) error {
 	warn(err)
 	rows := []screen.Running{}
 	for _, s := range all {
-		if s.Place.Live {
+		if s.Address.Live {
 			rows = append(rows, screen.Running{
-				SessionID: s.ID, Name: s.Place.Name, Repository: s.Place.Repo, Cwd: s.Cwd, Model: s.Model, Status: s.Status(), Managed: s.Goal != nil,
+				SessionID: s.ID, Name: s.Address.Name, Repository: s.Address.Repo, Cwd: s.Place.Cwd, Model: s.Model, Status: s.Turn.Status(), Managed: s.Goal != nil,
 			})
 		}
 	}

@@ -10,9 +10,10 @@ import (
 	"golang.org/x/term"
 
 	"github.com/hookmgr/hookmgr/hookrt"
+	"github.com/hookmgr/hookmgr/hookrt/report"
+	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/plain"
-	"github.com/hookmgr/hookmgr/policy/report"
 	"github.com/hookmgr/hookmgr/statefile"
 )
 
@@ -73,9 +74,9 @@ func (c statusCmd) detail(r *hookrt.Runtime) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	view := policy.ViewOf(s, r.Store.Stamped(statefile.TickStamp), r.Now())
+	view := wording.ViewOf(s, r.Store.Stamped(statefile.TickStamp), r.Now())
 	if c.JSON {
-		return jsonText([]policy.View{view}), nil
+		return jsonText([]wording.View{view}), nil
 	}
 	config, _ := r.Store.Config()
 	end, err := r.Store.JournalEnd(s.Journal())

@@ -12,7 +12,7 @@ import (
 	"github.com/hookmgr/hookmgr/cmd/hookmgr/internal/screen"
 	"github.com/hookmgr/hookmgr/hookrt"
 	"github.com/hookmgr/hookmgr/hookrt/proc"
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/statefile"
 )
 
@@ -72,5 +72,5 @@ func goalLine(id string) string {
 	if columns, err := strconv.Atoi(os.Getenv("COLUMNS")); err == nil && columns > clientMargin {
 		line.Width = min(columns-clientMargin, line.Width)
 	}
-	return line.StatusLine(policy.ViewOf(file.Session, r.Store.Stamped(statefile.TickStamp), line.Now))
+	return line.StatusLine(wording.ViewOf(file.Session, r.Store.Stamped(statefile.TickStamp), line.Now))
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/hookmgr/hookmgr/hookrt"
 	"github.com/hookmgr/hookmgr/install"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
 type uninstallCmd struct{ scopeFlags }
@@ -38,7 +39,7 @@ func (c uninstallCmd) Run(r *hookrt.Runtime) error {
 	views, _ := r.Views()
 	for _, v := range views {
 		if v.State != policy.Ended && len(plan.Changes) > 0 {
-			printf("Note: %s still has a goal. `hookmgr manage %s off` ends it.", v.Name, policy.ShortID(v.SessionID))
+			printf("Note: %s still has a goal. `hookmgr manage %s off` ends it.", v.Name, plain.ShortID(v.SessionID))
 		}
 	}
 	return nil

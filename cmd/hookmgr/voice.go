@@ -100,7 +100,7 @@ func terminal(r *hookrt.Runtime) screen.Screen {
 
 // nextStep says how to get from here to a managed session.
 func nextStep(r *hookrt.Runtime) string {
-	if sessions, _ := r.Sessions(); slices.ContainsFunc(sessions, func(s hookrt.Listed) bool { return s.Place.Live }) {
+	if sessions, _ := r.Sessions(); slices.ContainsFunc(sessions, func(s hookrt.Listed) bool { return s.Address.Live }) {
 		return "To start a goal:\n  type `/manage <objective>` in Claude Code, or\n  run `hookmgr manage <session> <objective>`; `hookmgr sessions` lists them."
 	}
 	return "To begin:\n  run `hookmgr install` in a project, unless you have,\n  start Claude Code there, and type `/manage <objective>`."

@@ -9,6 +9,7 @@ import (
 	"github.com/hookmgr/hookmgr/hookrt"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/clock"
+	"github.com/hookmgr/hookmgr/policy/mail"
 	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
@@ -34,7 +35,7 @@ Examples:
 
 func (c waitCmd) Run(r *hookrt.Runtime) error {
 	by, _ := r.Caller()
-	if policy.IsReceiptID(c.Target) {
+	if mail.IsID(c.Target) {
 		return c.forReceipt(r, by.Session)
 	}
 	return c.forTurn(r, by.Session)
@@ -81,8 +82,8 @@ func (f waitFlags) await(r *hookrt.Runtime, session, id string) error {
 			fmt.Fprint(os.Stderr, "\r\x1b[K", plain.Line(line, 79))
 		}
 	}
-	last, err := r.Await(ctx, session, id, func(p policy.Progression) {
-		show(fmt.Sprintf("%s %s: %s", clock.Length(time.Since(start)), p.Receipt.Verdict, p.Detail))
+	last, err := r.Await(ctx, session, id, func(p hookrt.Progression) {
+		show(fmt.Sprintf("%s %s: %s", clock.Length(time.Since(start)), p.Receipt.Status, p.Detail))
 	})
 	if show(""); err != nil {
 		return err
@@ -97,9 +98,9 @@ func (f waitFlags) await(r *hookrt.Runtime, session, id string) error {
 	return waitError(id, last)
 }
 
-func waitError(id string, last policy.Progression) error {
+func waitError(id string, last hookrt.Progression) error {
 	message := fmt.Sprintf("%s: %s", last.Result, last.Detail)
-	if !last.Receipt.Verdict.Final() {
+	if !last.Receipt.Status.Final() {
 		message += fmt.Sprintf(". `hookmgr wait %s` takes the wait up again", id)
 	}
 	switch last.Result {

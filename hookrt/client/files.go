@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hookmgr/hookmgr/hookrt/files"
+	"github.com/hookmgr/hookmgr/hookrt/git"
 )
 
 // MaxSettingsSize is the largest settings file that hookmgr reads.
@@ -61,8 +62,7 @@ func Files(managedDir, configDir, project string) []File {
 			File{Project, filepath.Join(project, ".claude", "settings.json")},
 			File{Local, filepath.Join(project, ".claude", "settings.local.json")})
 		// Below a repository's root, or in a worktree, the main checkout's local file applies too, and wins.
-		if repo, ok := FindRepository(project); ok && filepath.Base(repo.CommonDir) == ".git" {
-			root := filepath.Dir(repo.CommonDir)
+		if root := git.Find(project).Main; root != "" {
 			if dir := filepath.Join(root, ".claude"); root != filepath.Clean(project) && dir != configDir {
 				files = append(files, File{Local, filepath.Join(dir, "settings.local.json")})
 			}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"syscall"
 
 	"github.com/hookmgr/hookmgr/policy/plain"
@@ -33,6 +34,15 @@ func Read(path string, limit int) ([]byte, error) {
 		err = fmt.Errorf("larger than the limit of %d KiB", limit>>10)
 	}
 	return nil, &fs.PathError{Op: "read", Path: path, Err: err}
+}
+
+// Real resolves the links in a path that need not exist.
+func Real(path string) string {
+	resolved, err := filepath.EvalSymlinks(path)
+	if err != nil && filepath.Dir(path) != path {
+		return filepath.Join(Real(filepath.Dir(path)), filepath.Base(path))
+	}
+	return resolved
 }
 
 // ReadText is Read for a file that a person saved.

@@ -13,7 +13,8 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/proc"
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/config"
 	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
@@ -40,19 +41,19 @@ var ErrNoDesktop = errors.New("no desktop notifier (notify-send, or osascript on
 
 // HasDesktop reports whether there is a program for desktop notifications.
 func HasDesktop() bool {
-	_, err := exec.LookPath(desktopArgs(runtime.GOOS, policy.Alert{})[0])
+	_, err := exec.LookPath(desktopArgs(runtime.GOOS, alert.Notice{})[0])
 	return err == nil
 }
 
 // Desktop shows an alert on the desktop.
-func Desktop(a policy.Alert) error {
+func Desktop(a alert.Notice) error {
 	if !HasDesktop() {
 		return ErrNoDesktop
 	}
 	return run(proc.Command{Args: desktopArgs(runtime.GOOS, a), Env: withBus(os.Environ()), Limit: desktopLimit})
 }
 
-func desktopArgs(goos string, a policy.Alert) []string {
+func desktopArgs(goos string, a alert.Notice) []string {
 	if goos == "darwin" {
 		return []string{
 			"osascript", "-e", "on run argv", "-e", "display notification (item 2 of argv) with title (item 1 of argv)", "-e", "end run",
@@ -77,7 +78,7 @@ func withBus(env []string) []string {
 }
 
 // Command gives an alert to the operator's command, as one line of JSON on its standard input.
-func Command(config policy.Config, a policy.Alert) error {
+func Command(config config.Config, a alert.Notice) error {
 	line, err := json.Marshal(a)
 	if err != nil {
 		return err

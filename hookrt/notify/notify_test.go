@@ -13,7 +13,8 @@ import (
 	"unicode"
 
 	"github.com/hookmgr/hookmgr/hookrt/proc"
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/config"
 )
 
 // awkward has texts that mean something to a shell, AppleScript, markup, an option parser or a terminal.
@@ -58,10 +59,10 @@ func TestASequenceIsOneNotification(t *testing.T) {
 }
 
 func TestTextIsNeverPartOfTheAppleScript(t *testing.T) {
-	script := desktopArgs("darwin", policy.Alert{})
+	script := desktopArgs("darwin", alert.Notice{})
 	script = script[:slices.Index(script, "--")+1]
 	for _, text := range awkward {
-		if got := desktopArgs("darwin", policy.Alert{Title: text, Text: text}); !slices.Equal(got, slices.Concat(script, []string{text, text})) {
+		if got := desktopArgs("darwin", alert.Notice{Title: text, Text: text}); !slices.Equal(got, slices.Concat(script, []string{text, text})) {
 			t.Errorf("got %q", got)
 		}
 	}
@@ -69,7 +70,7 @@ func TestTextIsNeverPartOfTheAppleScript(t *testing.T) {
 
 func TestTextIsNeverMarkup(t *testing.T) {
 	for _, text := range awkward {
-		args := desktopArgs("linux", policy.Alert{Title: "title", Text: text})
+		args := desktopArgs("linux", alert.Notice{Title: "title", Text: text})
 		body := args[len(args)-1]
 		if args[len(args)-3] != "--" || strings.ContainsAny(body, "<>") || html.UnescapeString(body) != strings.ReplaceAll(text, `\`, `\\`) {
 			t.Errorf("got %q", args)
@@ -78,7 +79,7 @@ func TestTextIsNeverMarkup(t *testing.T) {
 }
 
 func TestDesktopRunsTheNotifierWithNoShell(t *testing.T) {
-	dir, a := scratch(t), policy.Alert{Title: "title", Text: awkward[0]}
+	dir, a := scratch(t), alert.Notice{Title: "title", Text: awkward[0]}
 	if err := Desktop(a); !errors.Is(err, ErrNoDesktop) {
 		t.Errorf("with no notifier: %v", err)
 	}
@@ -95,11 +96,11 @@ func TestDesktopRunsTheNotifierWithNoShell(t *testing.T) {
 func TestTheCommandGetsOneLineOfJSON(t *testing.T) {
 	dir := scratch(t)
 	for _, text := range awkward {
-		want := policy.Alert{Topic: policy.TopicStuck, Name: text, Title: text, Text: text}
-		if err := Command(policy.Config{AlertCommand: "/bin/cat >alert"}, want); err != nil {
+		want := alert.Notice{Topic: alert.Stuck, Name: text, Title: text, Text: text}
+		if err := Command(config.Config{AlertCommand: "/bin/cat >alert"}, want); err != nil {
 			t.Fatal(err)
 		}
-		var got policy.Alert
+		var got alert.Notice
 		line, _ := os.ReadFile(dir + "/alert")
 		if err := json.Unmarshal(line, &got); err != nil || got != want || strings.IndexFunc(string(line), func(r rune) bool { return r < ' ' }) != len(line)-1 {
 			t.Errorf("got %q, %v", line, err)
@@ -109,7 +110,7 @@ func TestTheCommandGetsOneLineOfJSON(t *testing.T) {
 
 func TestAFailingCommandGivesItsLastWordsAsText(t *testing.T) {
 	scratch(t)
-	err := Command(policy.Config{AlertCommand: `printf 'no route\n\033[2Jto host' >&2; exit 7`}, policy.Alert{})
+	err := Command(config.Config{AlertCommand: `printf 'no route\n\033[2Jto host' >&2; exit 7`}, alert.Notice{})
 	if want := "exit status 7: no route \uFFFD[2Jto host"; err == nil || err.Error() != want {
 		t.Errorf("got %v, want %q", err, want)
 	}

@@ -5,27 +5,27 @@ import (
 	"os"
 	"strings"
 
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/caller"
 )
 
 // maxDepth ends a walk through a process table that changes under it.
 const maxDepth = 128
 
 // Identify returns the process that has a pid now. Its Start is empty if there is none.
-func Identify(pid int) policy.Process {
+func Identify(pid int) caller.Process {
 	start, _ := lookUp(pid)
-	return policy.Process{PID: pid, Start: start}
+	return caller.Process{PID: pid, Start: start}
 }
 
 // Alive reports whether a process still runs. Another with the same pid is not it.
-func Alive(p policy.Process) bool { return p.Start != "" && Identify(p.PID) == p }
+func Alive(p caller.Process) bool { return p.Start != "" && Identify(p.PID) == p }
 
 // Ancestors yields this process's parent, its parent, and so on.
-func Ancestors(yield func(policy.Process) bool) {
+func Ancestors(yield func(caller.Process) bool) {
 	pid := os.Getppid()
 	for range maxDepth {
 		start, parent := lookUp(pid)
-		if start == "" || !yield(policy.Process{PID: pid, Start: start}) {
+		if start == "" || !yield(caller.Process{PID: pid, Start: start}) {
 			return
 		}
 		pid = parent

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/caller"
 )
 
 func eventually(t *testing.T, what string, cond func() bool) {
@@ -47,7 +47,7 @@ func TestAnotherProcessWithThePidIsNotTheProcess(t *testing.T) {
 	if !Alive(self) || Identify(os.Getpid()) != self {
 		t.Errorf("this process is %+v", self)
 	}
-	for _, p := range []policy.Process{{PID: self.PID, Start: "1" + self.Start}, {PID: self.PID}, Identify(0), Identify(-1), Identify(1 << 30)} {
+	for _, p := range []caller.Process{{PID: self.PID, Start: "1" + self.Start}, {PID: self.PID}, Identify(0), Identify(-1), Identify(1 << 30)} {
 		if Alive(p) {
 			t.Errorf("%+v is alive", p)
 		}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/record"
 	"github.com/hookmgr/hookmgr/policy/redact"
 )
 
@@ -85,7 +85,7 @@ func (e *ends) opening(text string) bool {
 	case "user":
 		r, text := l.user(), blocksOf(l.message.Get("content")).text()
 		// A local command stands for the prompt if an answer follows it, as one follows /goal.
-		if e.turn = r.Kind == policy.RecordPrompt; r.Typed || strings.HasPrefix(text, "<command-name>") {
+		if e.turn = r.Kind == record.Prompt; r.Typed || strings.HasPrefix(text, "<command-name>") {
 			e.prompt = shown(asTyped(text))
 		} else if e.turn {
 			e.prompt = ""

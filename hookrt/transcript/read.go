@@ -9,7 +9,8 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/digest"
+	"github.com/hookmgr/hookmgr/policy/record"
 )
 
 const (
@@ -24,12 +25,12 @@ const (
 
 // Read reports the records after a cursor. With no cursor it reports those near the end of the file.
 // The zero cursor is the start of a file that need not exist yet.
-func Read(path string, from *policy.Cursor, each func(policy.Record)) policy.Scan {
+func Read(path string, from *record.Cursor, each func(record.Record)) record.Scan {
 	info, err := os.Lstat(path)
 	if errors.Is(err, fs.ErrNotExist) && (from == nil || from.Inode == 0) {
-		return policy.Scan{}
+		return record.Scan{}
 	}
-	var cursor policy.Cursor
+	var cursor record.Cursor
 	if err == nil {
 		cursor, err = read(path, info, from, each)
 	}
@@ -37,12 +38,12 @@ func Read(path string, from *policy.Cursor, each func(policy.Record)) policy.Sca
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = fmt.Errorf("cannot be read: %w", pathErr.Err)
 		}
-		return policy.Scan{Fault: fmt.Sprintf("the transcript %s %v", path, err)}
+		return record.Scan{Fault: fmt.Sprintf("the transcript %s %v", path, err)}
 	}
-	return policy.Scan{Cursor: cursor, Modified: new(info.ModTime())}
+	return record.Scan{Cursor: cursor, Modified: new(info.ModTime())}
 }
 
-func read(path string, info fs.FileInfo, from *policy.Cursor, each func(policy.Record)) (policy.Cursor, error) {
+func read(path string, info fs.FileInfo, from *record.Cursor, each func(record.Record)) (record.Cursor, error) {
 	cursor, err := identify(info)
 	if err != nil {
 		return cursor, err
@@ -77,17 +78,17 @@ func read(path string, info fs.FileInfo, from *policy.Cursor, each func(policy.R
 }
 
 // identify accepts only a regular file of this user.
-func identify(info fs.FileInfo) (policy.Cursor, error) {
+func identify(info fs.FileInfo) (record.Cursor, error) {
 	stat, _ := info.Sys().(*syscall.Stat_t)
 	switch {
 	case info.Mode()&fs.ModeSymlink != 0:
-		return policy.Cursor{}, errors.New("is a symbolic link")
+		return record.Cursor{}, errors.New("is a symbolic link")
 	case !info.Mode().IsRegular():
-		return policy.Cursor{}, errors.New("is not a regular file")
+		return record.Cursor{}, errors.New("is not a regular file")
 	case int(stat.Uid) != os.Geteuid():
-		return policy.Cursor{}, errors.New("belongs to another user")
+		return record.Cursor{}, errors.New("belongs to another user")
 	}
-	return policy.Cursor{Device: uint64(stat.Dev), Inode: stat.Ino}, nil //nolint:unconvert // Dev is narrower on macOS.
+	return record.Cursor{Device: uint64(stat.Dev), Inode: stat.Ino}, nil //nolint:unconvert // Dev is narrower on macOS.
 }
 
 // open opens the very file that info describes.
@@ -103,14 +104,14 @@ func open(path string, info fs.FileInfo) (*os.File, error) {
 	return f, nil
 }
 
-func seal(f *os.File, offset int64) policy.Digest {
+func seal(f *os.File, offset int64) digest.Digest {
 	var buf [sealSize]byte
 	before := buf[:min(offset, sealSize)]
 	n, _ := f.ReadAt(before, offset-int64(len(before)))
-	return policy.DigestOf(string(before[:n]))
+	return digest.Of(string(before[:n]))
 }
 
-func readRecords(f *os.File, size int64, cursor *policy.Cursor, each func(policy.Record)) (err error) {
+func readRecords(f *os.File, size int64, cursor *record.Cursor, each func(record.Record)) (err error) {
 	chunk := make([]byte, min(size-cursor.Offset, chunkSize))
 	cursor.Offset, err = eachLine(f, chunk, cursor.Offset, size, func(line string) bool {
 		if record, ok := parse(line, &cursor.Leaf); ok {
@@ -121,8 +122,8 @@ func readRecords(f *os.File, size int64, cursor *policy.Cursor, each func(policy
 	return err
 }
 
-func readEnd(f *os.File, size int64, cursor *policy.Cursor, each func(policy.Record)) (err error) {
-	var records []policy.Record
+func readEnd(f *os.File, size int64, cursor *record.Cursor, each func(record.Record)) (err error) {
+	var records []record.Record
 	for _, span := range [...]int64{nearEnd, farEnd} {
 		records, cursor.Leaf, cursor.Offset = nil, 0, 0
 		if size > span {
@@ -130,10 +131,10 @@ func readEnd(f *os.File, size int64, cursor *policy.Cursor, each func(policy.Rec
 				return err
 			}
 		}
-		if err = readRecords(f, size, cursor, func(r policy.Record) { records = append(records, r) }); err != nil {
+		if err = readRecords(f, size, cursor, func(r record.Record) { records = append(records, r) }); err != nil {
 			return err
 		}
-		if size <= span || slices.ContainsFunc(records, func(r policy.Record) bool { return r.Kind == policy.RecordAnswer }) {
+		if size <= span || slices.ContainsFunc(records, func(r record.Record) bool { return r.Kind == record.Answer }) {
 			break
 		}
 	}

@@ -12,7 +12,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/digest"
+	"github.com/hookmgr/hookmgr/policy/mail"
+	"github.com/hookmgr/hookmgr/policy/record"
 )
 
 var fixtures = []string{"turn", "esc", "queued-command", "usage-limit", "auto-compaction"}
@@ -20,8 +22,8 @@ var fixtures = []string{"turn", "esc", "queued-command", "usage-limit", "auto-co
 // sameInDeltas writes content in pieces that end at the cuts, and reads after each.
 func sameInDeltas(t failer, path, content string, cuts []int) {
 	t.Helper()
-	var pieces []policy.Record
-	var cursor policy.Cursor
+	var pieces []record.Record
+	var cursor record.Cursor
 	write(t, path, "")
 	from := 0
 	for _, cut := range append(slices.Sorted(slices.Values(cuts)), len(content)) {
@@ -32,7 +34,7 @@ func sameInDeltas(t failer, path, content string, cuts []int) {
 		}
 		pieces, cursor, from = append(pieces, records...), scan.Cursor, cut
 	}
-	whole, scan := readAll(path, &policy.Cursor{})
+	whole, scan := readAll(path, &record.Cursor{})
 	if !reflect.DeepEqual(pieces, whole) || cursor != scan.Cursor {
 		t.Fatal("in deltas: ", outline(pieces), cursor, "\nwhole: ", outline(whole), scan.Cursor)
 	}
@@ -59,7 +61,7 @@ func TestAnySplitIntoDeltasReadsAsTheWhole(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	for _, name := range fixtures {
 		for line := range strings.Lines(fixture(f, name)) {
-			if _, meant := parse(line, new(policy.Digest)); meant {
+			if _, meant := parse(line, new(digest.Digest)); meant {
 				f.Add(line+prompt("<task-notification>[hookmgr m-0a1b2c3d]"), uint(len(line)/2))
 			}
 		}
@@ -69,7 +71,7 @@ func FuzzRead(f *testing.F) {
 		sameInDeltas(t, path, content, []int{int(cut % uint(len(content)+1))})
 		records, _ := readAll(path, nil)
 		for _, r := range records {
-			if r.Tokens < 0 || r.Context != nil && *r.Context <= 0 || slices.ContainsFunc(r.Marks, func(id string) bool { return !policy.IsReceiptID(id) }) {
+			if r.Tokens < 0 || r.Context != nil && *r.Context <= 0 || slices.ContainsFunc(r.Marks, func(id string) bool { return !mail.IsID(id) }) {
 				t.Errorf("got %+v", r)
 			}
 		}
@@ -87,7 +89,7 @@ func TestLongLines(t *testing.T) {
 		path := write(t, filepath.Join(t.TempDir(), "t.jsonl"), prompt("before"))
 		appendTo(t, path, strings.Replace(final(""), `""`, `"`+strings.Repeat("x", size-frame)+`"`, 1))
 		appendTo(t, path, result("after"))
-		records, _ := readAll(path, &policy.Cursor{})
+		records, _ := readAll(path, &record.Cursor{})
 		if got := outline(records); got != "prompt+typed "+want+"result" {
 			t.Errorf("with a line of %d bytes, got %q", size, got)
 		} else if want != "" && records[1].Text != strings.Repeat("x", min(size-frame, maxText)) {

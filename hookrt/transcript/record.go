@@ -7,8 +7,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/digest"
 	"github.com/hookmgr/hookmgr/policy/plain"
+	"github.com/hookmgr/hookmgr/policy/record"
+	"github.com/hookmgr/hookmgr/policy/words"
 )
 
 // maxText bounds the text that a record keeps of its line.
@@ -88,34 +90,34 @@ func bookkeeping(text string) bool {
 }
 
 // parse gives a line its meaning, and moves leaf on.
-func parse(text string, leaf *policy.Digest) (policy.Record, bool) {
+func parse(text string, leaf *digest.Digest) (record.Record, bool) {
 	if bookkeeping(text) {
-		return policy.Record{}, false
+		return record.Record{}, false
 	}
 	l := split(text)
-	var r policy.Record
+	var r record.Record
 	switch l.kind {
 	case "assistant":
 		r = l.answer()
 	case "user":
 		r = l.user()
-		r.Rewound = r.Kind == policy.RecordPrompt && *leaf != 0 && policy.DigestOf(l.parent) != *leaf
+		r.Rewound = r.Kind == record.Prompt && *leaf != 0 && digest.Of(l.parent) != *leaf
 	case "attachment":
 		r = l.hookContext()
 	case "queue-operation":
 		r = l.queue()
 	case "continued-in":
-		r = policy.Record{Kind: policy.RecordMoved, Text: plain.Head(gjson.Get(text, "continuedInSessionId").Str, 128)}
+		r = record.Record{Kind: record.Moved, Text: plain.Head(gjson.Get(text, "continuedInSessionId").Str, 128)}
 	case "system":
 		if l.subtype == "compact_boundary" {
-			r = policy.Record{Kind: policy.RecordCompaction, Automatic: l.compaction.Get("trigger").Str == "auto"}
+			r = record.Record{Kind: record.Compaction, Automatic: l.compaction.Get("trigger").Str == "auto"}
 			if tokens := l.compaction.Get("preTokens").Int(); tokens > 0 {
 				r.Context = &tokens
 			}
 		}
 	}
 	if r.Sidechain = l.sidechain; l.uuid != "" && !l.sidechain {
-		*leaf = policy.DigestOf(l.uuid)
+		*leaf = digest.Of(l.uuid)
 	}
 	return r, r.Kind != ""
 }
@@ -123,7 +125,7 @@ func parse(text string, leaf *policy.Digest) (policy.Record, bool) {
 // blocks is a message's content, by kind.
 type blocks struct {
 	texts          []string
-	calls, results []policy.Tool
+	calls, results []record.Tool
 }
 
 func blocksOf(content gjson.Result) (b blocks) {
@@ -136,9 +138,9 @@ func blocksOf(content gjson.Result) (b blocks) {
 			b.texts = append(b.texts, block.Get("text").Str)
 		case "tool_use":
 			name := plain.Line(block.Get("name").Str, 80)
-			b.calls = append(b.calls, policy.Tool{ID: policy.DigestOf(block.Get("id").Str), Name: name})
+			b.calls = append(b.calls, record.Tool{ID: digest.Of(block.Get("id").Str), Name: name})
 		case "tool_result":
-			b.results = append(b.results, policy.Tool{ID: policy.DigestOf(block.Get("tool_use_id").Str)})
+			b.results = append(b.results, record.Tool{ID: digest.Of(block.Get("tool_use_id").Str)})
 		}
 		return true
 	})
@@ -147,7 +149,7 @@ func blocksOf(content gjson.Result) (b blocks) {
 
 func (b blocks) text() string { return plain.Head(strings.Join(b.texts, "\n"), maxText) }
 
-func (l line) answer() policy.Record {
+func (l line) answer() record.Record {
 	var id, model, stop string
 	var content, usage gjson.Result
 	l.message.ForEach(func(key, value gjson.Result) bool {
@@ -166,7 +168,7 @@ func (l line) answer() policy.Record {
 		return true
 	})
 	if l.apiError {
-		r := policy.Record{Kind: policy.RecordError, Error: plain.Head(l.errorType, 60)}
+		r := record.Record{Kind: record.Error, Error: plain.Head(l.errorType, 60)}
 		if at := l.quota.Get("resetsAt").Int(); at > 0 && at < 1<<34 && l.errorType == "rate_limit" {
 			r.Reset = new(time.Unix(at, 0))
 		}
@@ -174,13 +176,13 @@ func (l line) answer() policy.Record {
 	}
 	// The client makes up answers of its own, such as the one that closes a resumed conversation.
 	if model == "<synthetic>" {
-		return policy.Record{}
+		return record.Record{}
 	}
 
 	b := blocksOf(content)
-	r := policy.Record{Kind: policy.RecordAnswer, Tools: b.calls, At: l.at()}
+	r := record.Record{Kind: record.Answer, Tools: b.calls, At: l.at()}
 	if id != "" {
-		r.Message = policy.DigestOf(id)
+		r.Message = digest.Of(id)
 	}
 	if r.Final = (stop == "end_turn" || stop == "stop_sequence") && len(b.calls) == 0 && len(b.texts) > 0; r.Final {
 		r.Text = b.text()
@@ -197,21 +199,21 @@ func (l line) answer() policy.Record {
 
 func tokens(usage gjson.Result, key string) int64 { return min(max(usage.Get(key).Int(), 0), 1<<40) }
 
-func (l line) user() policy.Record {
+func (l line) user() record.Record {
 	content := l.message.Get("content")
 	b := blocksOf(content)
 	// The client writes an interrupt as a block. The same words as a string are a prompt that someone typed.
 	if content.IsArray() && slices.ContainsFunc(b.texts, isInterrupt) {
-		return policy.Record{Kind: policy.RecordInterrupt, At: l.at()}
+		return record.Record{Kind: record.Interrupt, At: l.at()}
 	}
 	if len(b.results) > 0 {
-		return policy.Record{Kind: policy.RecordResult, Tools: b.results}
+		return record.Record{Kind: record.Result, Tools: b.results}
 	}
 	text := strings.Join(b.texts, "\n")
 	if l.meta || localCommand(text) || !l.message.Exists() {
-		return policy.Record{}
+		return record.Record{}
 	}
-	return policy.Record{Kind: policy.RecordPrompt, Typed: !policy.IsNotification(text), Marks: wakeMarks(text)}
+	return record.Record{Kind: record.Prompt, Typed: !words.IsNotification(text), Marks: wakeMarks(text)}
 }
 
 func isInterrupt(text string) bool {
@@ -226,35 +228,35 @@ func localCommand(text string) bool {
 
 // wakeMarks finds messages only in hookmgr's own wakes: a prompt that quotes a label accepts nothing.
 func wakeMarks(prompt string) []string {
-	if !policy.IsWake(prompt) {
+	if !words.IsWake(prompt) {
 		return nil
 	}
-	return policy.Marks(prompt)
+	return words.Marks(prompt)
 }
 
-func (l line) hookContext() policy.Record {
+func (l line) hookContext() record.Record {
 	var marks []string
 	switch l.attachment.Get("type").Str {
 	case "hook_additional_context":
-		marks = policy.Marks(l.attachment.Get("content").Raw)
+		marks = words.Marks(l.attachment.Get("content").Raw)
 	case "queued_command":
 		marks = wakeMarks(l.attachment.Get("prompt").Str)
 	}
 	if len(marks) == 0 {
-		return policy.Record{}
+		return record.Record{}
 	}
-	return policy.Record{Kind: policy.RecordContext, Marks: marks}
+	return record.Record{Kind: record.Context, Marks: marks}
 }
 
-func (l line) queue() policy.Record {
+func (l line) queue() record.Record {
 	switch {
-	case policy.IsNotification(l.content.Str):
+	case words.IsNotification(l.content.Str):
 	case l.operation == "enqueue":
-		return policy.Record{Kind: policy.RecordQueued}
+		return record.Record{Kind: record.Queued}
 	case l.operation == "dequeue", l.operation == "remove":
-		return policy.Record{Kind: policy.RecordUnqueued}
+		return record.Record{Kind: record.Unqueued}
 	case l.operation == "popAll":
-		return policy.Record{Kind: policy.RecordQueueEmptied}
+		return record.Record{Kind: record.QueueEmptied}
 	}
-	return policy.Record{}
+	return record.Record{}
 }

@@ -5,7 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/digest"
+	"github.com/hookmgr/hookmgr/policy/record"
 )
 
 func TestRecordedTranscripts(t *testing.T) {
@@ -16,7 +17,7 @@ func TestRecordedTranscripts(t *testing.T) {
 		"usage-limit":     "prompt+typed answer result error+reset",
 		"auto-compaction": "prompt+typed answer result answer result compaction+auto answer+final",
 	} {
-		records, scan := readAll(filepath.Join(recorded, name+".jsonl"), &policy.Cursor{})
+		records, scan := readAll(filepath.Join(recorded, name+".jsonl"), &record.Cursor{})
 		if got := outline(records); got != want || scan.Fault != "" {
 			t.Errorf("%s reads as %q (%s), want %q", name, got, scan.Fault, want)
 		}
@@ -24,7 +25,7 @@ func TestRecordedTranscripts(t *testing.T) {
 }
 
 func TestAnswerHasItsReadingTokensAndTools(t *testing.T) {
-	records, _ := readAll(filepath.Join(recorded, "turn.jsonl"), &policy.Cursor{})
+	records, _ := readAll(filepath.Join(recorded, "turn.jsonl"), &record.Cursor{})
 	call, outcome, last := records[1], records[2], records[3]
 	if *call.Context != 20000 || call.Tokens != 20020 || *last.Context != 21000 || call.Message == last.Message || last.At == nil {
 		t.Errorf("the answers are %+v and %+v", call, last)
@@ -69,7 +70,7 @@ func TestRecordsMeanOnlyWhatTheClientMeant(t *testing.T) {
 		{"another program's transcript", `{"timestamp":"2026-01-01T00:00:00Z","type":"response_item","payload":{"type":"message","role":"user"}}` + "\n", ""},
 		{"lines that are no records", "\n[1]\nnull\n\x00\x00\n{\"type\":\"user\"\n" + prompt("x"), "prompt+typed"},
 	} {
-		records, _ := readAll(write(t, filepath.Join(t.TempDir(), "t.jsonl"), c.lines), &policy.Cursor{})
+		records, _ := readAll(write(t, filepath.Join(t.TempDir(), "t.jsonl"), c.lines), &record.Cursor{})
 		if got := outline(records); got != c.want {
 			t.Errorf("%s reads as %q, want %q", c.name, got, c.want)
 		}
@@ -77,14 +78,14 @@ func TestRecordsMeanOnlyWhatTheClientMeant(t *testing.T) {
 }
 
 func TestInterruptHasItsTime(t *testing.T) {
-	records, _ := readAll(filepath.Join(recorded, "esc.jsonl"), &policy.Cursor{})
+	records, _ := readAll(filepath.Join(recorded, "esc.jsonl"), &record.Cursor{})
 	if call, interrupt := records[1], records[3]; interrupt.At == nil || interrupt.At.Before(*call.At) {
 		t.Errorf("the call is at %v, and its interrupt at %v", call.At, interrupt.At)
 	}
 }
 
 func TestAnswerWithNoUsageIsNoReading(t *testing.T) {
-	if r, _ := parse(final("x"), new(policy.Digest)); r.Context != nil || r.Kind != policy.RecordAnswer {
+	if r, _ := parse(final("x"), new(digest.Digest)); r.Context != nil || r.Kind != record.Answer {
 		t.Errorf("got %+v", r)
 	}
 }

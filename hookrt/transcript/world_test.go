@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/record"
 )
 
 const recorded = "../../testdata/transcripts"
@@ -48,13 +48,13 @@ func fixture(t failer, name string) string {
 	return string(data)
 }
 
-func readAll(path string, from *policy.Cursor) (records []policy.Record, scan policy.Scan) {
-	scan = Read(path, from, func(r policy.Record) { records = append(records, r) })
+func readAll(path string, from *record.Cursor) (records []record.Record, scan record.Scan) {
+	scan = Read(path, from, func(r record.Record) { records = append(records, r) })
 	return records, scan
 }
 
 // outline names each record by its kind and its flags.
-func outline(records []policy.Record) string {
+func outline(records []record.Record) string {
 	var words []string
 	for _, r := range records {
 		word := string(r.Kind)

@@ -10,6 +10,13 @@ import (
 // tellLimit stays under the client's cap on a hook's strings.
 const tellLimit = 9500
 
+// Answer is the policy's answer to the client, with its words for the operator.
+type Answer struct {
+	policy.Answer
+	// Tell is shown in the session, and Notify is for the terminal's own notification.
+	Tell, Notify string
+}
+
 // Reply is what a hook process gives back.
 type Reply struct {
 	Stdout, Stderr []byte
@@ -46,11 +53,11 @@ type decision struct {
 
 // Encode puts an answer in the form that the hook's event takes. Bell is the doorbell's path, and
 // sequence the terminal's notification.
-func Encode(h policy.Hook, a policy.Answer, bell, sequence string) Reply {
+func Encode(h policy.Hook, a Answer, bell, sequence string) Reply {
 	if h.Wake {
 		return Reply{Stderr: []byte(a.Say), Wake: a.Say != ""}
 	}
-	if a == (policy.Answer{}) {
+	if a == (Answer{}) {
 		return Reply{}
 	}
 	out := output{Message: plain.Head(a.Tell, tellLimit), Terminal: sequence}

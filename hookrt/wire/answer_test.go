@@ -16,21 +16,21 @@ func TestAnswersTakeTheFormOfTheirEvent(t *testing.T) {
 	const blocked = `"decision":"block","reason":"no","suppressOriginalPrompt":true`
 	for _, c := range []struct {
 		event       policy.HookName
-		answer      policy.Answer
+		answer      Answer
 		top, detail string
 	}{
-		{policy.Stop, policy.Answer{Say: "go"}, "", `"additionalContext":"go"`},
-		{policy.Stop, policy.Answer{Tell: "over", Notify: "over"}, `"systemMessage":"over","terminalSequence":"over"`, ""},
-		{policy.PostToolBatch, policy.Answer{Say: "go"}, "", `"additionalContext":"go"`},
-		{policy.PostToolBatch, policy.Answer{Halt: true, Tell: "over"}, `"continue":false,"stopReason":"over"`, ""},
-		{policy.SessionStart, policy.Answer{Watch: true, Say: "go"}, "", `"additionalContext":"go","watchPaths":["/bell"]`},
-		{policy.CwdChanged, policy.Answer{Watch: true}, "", `"watchPaths":["/bell"]`},
-		{policy.UserPromptSubmit, policy.Answer{Block: true, Tell: "no"}, blocked, `"suppressOriginalPrompt":true`},
-		{policy.UserPromptExpansion, policy.Answer{Block: true, Tell: "no"}, blocked, `"suppressOriginalPrompt":true`},
-		{policy.UserPromptExpansion, policy.Answer{Say: "go", Tell: "started"}, `"systemMessage":"started"`, `"additionalContext":"go"`},
-		{policy.PreToolUse, policy.Answer{Deny: "no"}, "", `"permissionDecision":"deny","permissionDecisionReason":"no"`},
-		{policy.PermissionRequest, policy.Answer{Deny: "no"}, "", `"decision":{"behavior":"deny","message":"no"}`},
-		{policy.Elicitation, policy.Answer{Deny: "no"}, "", `"action":"decline"`},
+		{policy.Stop, Answer{Answer: policy.Answer{Say: "go"}}, "", `"additionalContext":"go"`},
+		{policy.Stop, Answer{Tell: "over", Notify: "over"}, `"systemMessage":"over","terminalSequence":"over"`, ""},
+		{policy.PostToolBatch, Answer{Answer: policy.Answer{Say: "go"}}, "", `"additionalContext":"go"`},
+		{policy.PostToolBatch, Answer{Answer: policy.Answer{Halt: true}, Tell: "over"}, `"continue":false,"stopReason":"over"`, ""},
+		{policy.SessionStart, Answer{Answer: policy.Answer{Watch: true, Say: "go"}}, "", `"additionalContext":"go","watchPaths":["/bell"]`},
+		{policy.CwdChanged, Answer{Answer: policy.Answer{Watch: true}}, "", `"watchPaths":["/bell"]`},
+		{policy.UserPromptSubmit, Answer{Answer: policy.Answer{Block: true}, Tell: "no"}, blocked, `"suppressOriginalPrompt":true`},
+		{policy.UserPromptExpansion, Answer{Answer: policy.Answer{Block: true}, Tell: "no"}, blocked, `"suppressOriginalPrompt":true`},
+		{policy.UserPromptExpansion, Answer{Answer: policy.Answer{Say: "go"}, Tell: "started"}, `"systemMessage":"started"`, `"additionalContext":"go"`},
+		{policy.PreToolUse, Answer{Answer: policy.Answer{Deny: "no"}}, "", `"permissionDecision":"deny","permissionDecisionReason":"no"`},
+		{policy.PermissionRequest, Answer{Answer: policy.Answer{Deny: "no"}}, "", `"decision":{"behavior":"deny","message":"no"}`},
+		{policy.Elicitation, Answer{Answer: policy.Answer{Deny: "no"}}, "", `"action":"decline"`},
 	} {
 		want := c.top
 		if c.detail != "" {
@@ -45,10 +45,10 @@ func TestAnswersTakeTheFormOfTheirEvent(t *testing.T) {
 
 func TestOnlyAWakeEntryWithSomethingToSayWakes(t *testing.T) {
 	wake := policy.Hook{Name: policy.FileChanged, Wake: true}
-	if got := Encode(wake, policy.Answer{Say: "go"}, "", ""); !got.Wake || string(got.Stderr) != "go" || len(got.Stdout) > 0 {
+	if got := Encode(wake, Answer{Answer: policy.Answer{Say: "go"}}, "", ""); !got.Wake || string(got.Stderr) != "go" || len(got.Stdout) > 0 {
 		t.Errorf("got %+v", got)
 	}
-	for _, got := range []Reply{Encode(wake, policy.Answer{Tell: "a fault"}, "", ""), Encode(policy.Hook{Name: policy.Stop}, policy.Answer{}, "", "")} {
+	for _, got := range []Reply{Encode(wake, Answer{Tell: "a fault"}, "", ""), Encode(policy.Hook{Name: policy.Stop}, Answer{}, "", "")} {
 		if got.Wake || len(got.Stdout)+len(got.Stderr) > 0 {
 			t.Errorf("want silence, got %+v", got)
 		}
@@ -56,7 +56,7 @@ func TestOnlyAWakeEntryWithSomethingToSayWakes(t *testing.T) {
 }
 
 func TestALongMessageIsCutUnderTheClientsCap(t *testing.T) {
-	reply := Encode(policy.Hook{Name: policy.Stop}, policy.Answer{Tell: strings.Repeat("語", 10_000)}, "", "")
+	reply := Encode(policy.Hook{Name: policy.Stop}, Answer{Tell: strings.Repeat("語", 10_000)}, "", "")
 	if got := gjson.GetBytes(reply.Stdout, "systemMessage").Str; got == "" || len(got) > 10_000 || strings.ContainsRune(got, utf8.RuneError) {
 		t.Errorf("%d bytes, or a character is split", len(got))
 	}

@@ -6,15 +6,16 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/digest"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 // digestSpan is how much of each end of a tool's input goes into its digest.
 const digestSpan = 4096
 
 // callOf reads only the arguments that it names, so that a large file's content is never copied.
-func callOf(tool string, input gjson.Result) policy.Call {
-	call := policy.Call{Tool: tool}
+func callOf(tool string, input gjson.Result) turn.Call {
+	call := turn.Call{Tool: tool}
 	switch tool {
 	case "Write", "Edit", "MultiEdit":
 		call.Path = input.Get("file_path").Str
@@ -44,6 +45,6 @@ func callOf(tool string, input gjson.Result) policy.Call {
 	if len(what) > 2*digestSpan {
 		what = what[:digestSpan] + strconv.Itoa(len(what)) + what[len(what)-digestSpan:]
 	}
-	call.Digest = policy.DigestOf(tool, what)
+	call.Digest = digest.Of(tool, what)
 	return call
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/caller"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 // MaxPayload is the largest payload that is read.
@@ -63,7 +65,7 @@ func Parse(payload string) (policy.Hook, error) {
 		case "model":
 			h.Model = value.Str
 		case "permission_mode":
-			h.Mode = policy.Mode(value.Str)
+			h.Mode = caller.Mode(value.Str)
 		case "context_window":
 			if size := value.Get("context_window_size").Int(); size > 0 && size < 1<<40 {
 				h.Window = &size
@@ -91,7 +93,7 @@ func Parse(payload string) (policy.Hook, error) {
 			})
 		case "background_tasks":
 			value.ForEach(func(_, task gjson.Result) bool {
-				h.Background = append(h.Background, policy.Task{ID: task.Get("id").Str, What: task.Get("description").Str})
+				h.Background = append(h.Background, turn.Task{ID: task.Get("id").Str, What: task.Get("description").Str})
 				return true
 			})
 		case "session_crons":
@@ -109,7 +111,7 @@ func Parse(payload string) (policy.Hook, error) {
 		h.Cwd = newCwd
 	}
 	if tool != "" {
-		h.Calls = []policy.Call{callOf(tool, input)}
+		h.Calls = []turn.Call{callOf(tool, input)}
 	}
 	switch {
 	case h.Name == "":

@@ -14,6 +14,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/caller"
+	"github.com/hookmgr/hookmgr/policy/digest"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 // recorded returns the recorded payloads by name.
@@ -69,7 +72,7 @@ func TestRecordedPayloads(t *testing.T) {
 		event, _, _ := strings.Cut(name, "-")
 		want := policy.Hook{
 			Name: policy.HookName(event), SessionID: raw.Get("session_id").Str, Transcript: raw.Get("transcript_path").Str,
-			Cwd: raw.Get("cwd").Str, Model: raw.Get("model").Str, Mode: policy.Mode(raw.Get("permission_mode").Str),
+			Cwd: raw.Get("cwd").Str, Model: raw.Get("model").Str, Mode: caller.Mode(raw.Get("permission_mode").Str),
 			Agent: raw.Get("agent_id").Str, AgentTranscript: raw.Get("agent_transcript_path").Str,
 			Command: raw.Get("command_name").Str, Reason: raw.Get(keys.reason).Str, Text: raw.Get(keys.text).Str,
 		}
@@ -77,10 +80,10 @@ func TestRecordedPayloads(t *testing.T) {
 			want.Window = new(size.Int())
 		}
 		for _, task := range raw.Get("background_tasks").Array() {
-			want.Background = append(want.Background, policy.Task{ID: task.Get("id").Str, What: task.Get("description").Str})
+			want.Background = append(want.Background, turn.Task{ID: task.Get("id").Str, What: task.Get("description").Str})
 		}
 		if keys.subject != "" && len(got.Calls) > 0 {
-			want.Calls = []policy.Call{{Tool: "Bash", Subject: raw.Get(keys.subject).Str, Digest: got.Calls[0].Digest}}
+			want.Calls = []turn.Call{{Tool: "Bash", Subject: raw.Get(keys.subject).Str, Digest: got.Calls[0].Digest}}
 		}
 		missing := keys.reason != "" && got.Reason == "" || keys.text != "" && got.Text == "" || keys.subject != "" && got.Calls == nil
 		if missing || !reflect.DeepEqual(got, want) {
@@ -128,14 +131,14 @@ func TestWhatACallIsAbout(t *testing.T) {
 }
 
 func TestCallsThatDoTheSameHaveOneDigest(t *testing.T) {
-	digest := func(tool, command, rest string) policy.Digest {
+	digestOf := func(tool, command, rest string) digest.Digest {
 		return callOf(tool, gjson.Parse(`{"command":"`+command+`"`+rest+"}")).Digest
 	}
 	long := strings.Repeat("x", 3*digestSpan)
-	seen := map[policy.Digest]bool{}
+	seen := map[digest.Digest]bool{}
 	for _, c := range [][2]string{{"Bash", "make"}, {"Monitor", "make"}, {"Bash", "make test"}, {"Bash", long}, {"Bash", long + "x"}, {"Bash", long + "y"}} {
-		d := digest(c[0], c[1], "")
-		if seen[d] || d != digest(c[0], c[1], `,"description":"Try again","timeout":5`) {
+		d := digestOf(c[0], c[1], "")
+		if seen[d] || d != digestOf(c[0], c[1], `,"description":"Try again","timeout":5`) {
 			t.Errorf("%s %.20s: shared with another call, or changed by its description", c[0], c[1])
 		}
 		seen[d] = true
@@ -183,10 +186,7 @@ func FuzzParse(f *testing.F) {
 		if err == nil && (!json.Valid([]byte(payload)) || !h.Name.Known() || h.SessionID == "") {
 			t.Fatalf("accepted as %+v", h)
 		}
-		answer := policy.Answer{Tell: "told " + h.Text}
-		if err != nil {
-			answer = policy.HookFailure(h, err)
-		}
+		answer := Answer{Tell: "told " + h.Text}
 		if reply := Encode(h, answer, "", ""); !json.Valid(reply.Stdout) || reply.Wake {
 			t.Fatalf("the answer is %+v", reply)
 		}

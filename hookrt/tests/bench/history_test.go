@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/settings"
 	"github.com/hookmgr/hookmgr/statefile"
 )
 
@@ -37,7 +38,7 @@ func (m *machine) month(n int) string {
 		e := policy.Entry{
 			At: start.Add(span / time.Duration(n) * time.Duration(i)), Kind: policy.EntryArmed, Text: "armed the goal: the agent stopped",
 			State: policy.Working, Context: new(20_000 + 700*(cycles%200)), Trigger: new(int64(167_000)),
-			Spent: policy.Spent{Cycles: cycles, Tokens: 90_000 * cycles},
+			Spent: settings.Spent{Cycles: cycles, Tokens: 90_000 * cycles},
 		}
 		switch {
 		case i == 0:

@@ -107,7 +107,7 @@ func (s session) afterCycle(c call) call {
 func (s session) readAll() {
 	info, err := os.Stat(s.Transcript)
 	check(s.m.b, err)
-	if seen := s.State().Seen; seen == nil || seen.Meter.Cursor.Offset != info.Size() {
+	if seen := s.State().Seen; seen.Meter.Cursor.Offset != info.Size() {
 		s.m.b.Fatalf("%s is not read to its end at %d: %+v", filepath.Base(s.Transcript), info.Size(), seen)
 	}
 }

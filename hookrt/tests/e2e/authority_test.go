@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/rig"
+	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
 )
 
@@ -100,7 +101,7 @@ func TestScheduledCommandIsNotTyped(t *testing.T) {
 	})
 	n.API.WaitText(0, "/manage off")
 	s.WaitStatus("idle")
-	n.waitView("the goal to stand", func(v policy.View) bool { return v.Objective == "keep the build green" })
+	n.waitView("the goal to stand", func(v wording.View) bool { return v.Objective == "keep the build green" })
 }
 
 func TestAgentStartsAGoalOnlyWithAnEnd(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/rig"
+	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
 )
 
@@ -22,7 +23,7 @@ func TestGoalFollowsClear(t *testing.T) {
 	first := n.API.WaitFor(0, "a request from the new session", func(r rig.Request) bool { return r.Session != old })
 	n.wantIn("the first request after /clear", first.New(), briefed)
 	n.goesOn()
-	n.waitView("the new id", func(v policy.View) bool { return v.SessionID == first.Session })
+	n.waitView("the new id", func(v wording.View) bool { return v.SessionID == first.Session })
 
 	n.must("manage", "shop", "off")
 	s.WaitStatus("idle")
@@ -152,7 +153,7 @@ func TestGoalFollowsItsConversationToTheBackground(t *testing.T) {
 			old := s.ID()
 			n.goesOn()
 			move(s)
-			moved := n.waitView("the goal to move", func(v policy.View) bool { return v.SessionID != old })
+			moved := n.waitView("the goal to move", func(v wording.View) bool { return v.SessionID != old })
 			for range 2 {
 				n.API.WaitFor(n.API.Count(), "a cycle in the background", func(r rig.Request) bool { return r.Session == moved.SessionID && r.Has(reminder) })
 			}

@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/rig"
+	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/alert"
 )
 
 // askingNight allows only what a diligent agent runs.
@@ -51,8 +53,8 @@ func TestPermissionDialogBlocksAlertsAndRepeats(t *testing.T) {
 	n.Eventually("the terminal's notification from the tick", shown("after 15m"))
 
 	lines := strings.Split(strings.TrimSpace(n.ReadFile(inbox)), "\n")
-	var alert policy.Alert
-	if err := json.Unmarshal([]byte(lines[0]), &alert); err != nil || len(lines) != 2 || alert.Topic != policy.TopicDialog || alert.SessionID != s.ID() {
+	var sent alert.Notice
+	if err := json.Unmarshal([]byte(lines[0]), &sent); err != nil || len(lines) != 2 || sent.Topic != alert.Dialog || sent.SessionID != s.ID() {
 		t.Errorf("the alert command got %q (%v), want two alerts on the dialog", lines, err)
 	}
 	if leak := n.Command(n.Home, "grep", "-r", secret, n.StateDir(), inbox).Run(); leak.Code != 1 || len(n.alerts(secret)) > 0 {
@@ -65,7 +67,7 @@ func TestPermissionDialogBlocksAlertsAndRepeats(t *testing.T) {
 	n.API.Script(diligent())
 	s.Key(rig.Enter)
 	n.goesOn()
-	n.waitView("nothing to need the operator", func(v policy.View) bool { return v.State == policy.Working && len(v.Attention) == 0 })
+	n.waitView("nothing to need the operator", func(v wording.View) bool { return v.State == policy.Working && len(v.Attention) == 0 })
 }
 
 func TestSubagentsDialogBlocks(t *testing.T) {

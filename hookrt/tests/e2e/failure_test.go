@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/rig"
+	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
 )
 
@@ -14,7 +15,7 @@ func TestUsageLimitIsWaitedOut(t *testing.T) {
 	reset := time.Now().Add(3*time.Hour + 17*time.Second).Truncate(time.Second)
 	n.API.Script(rig.Always(rig.UsageLimit(reset)))
 	n.manage("keep the build green")
-	n.waitView("the exact reset time", func(v policy.View) bool { return v.State == policy.Limited && v.NextDue.Equal(reset) })
+	n.waitView("the exact reset time", func(v wording.View) bool { return v.State == policy.Limited && v.NextDue.Equal(reset) })
 	n.waitAlert("usage limit")
 
 	n.wantIn("the answer", n.must("manage", "shop", "also bump the version"), "when the work goes on")

@@ -10,7 +10,9 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/rig"
+	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
 const (
@@ -90,7 +92,7 @@ func TestHandoverComesBeforeCompactionAndBackAfterIt(t *testing.T) {
 
 	n.API.WaitCount(4)
 	n.Skip(2 * time.Minute)
-	view := n.waitView("a fill rate", func(v policy.View) bool { return v.CompactsAt != nil })
+	view := n.waitView("a fill rate", func(v wording.View) bool { return v.CompactsAt != nil })
 	if *view.TriggerTokens != 117_000 {
 		t.Errorf("the trigger is %d, want 117000", *view.TriggerTokens)
 	}
@@ -139,7 +141,7 @@ func TestHandoverIsConfirmedByTheFileAlone(t *testing.T) {
 		t.Fatalf("a claim, or someone else's edit, counted as a handover: %+v", view.Handover)
 	}
 	n.turn(rig.Bash("cd Notes && echo mine >> TODO.md"))
-	n.waitView("the handover", func(v policy.View) bool { return v.Handover != nil && v.Handover.Path == notes })
+	n.waitView("the handover", func(v wording.View) bool { return v.Handover != nil && v.Handover.Path == notes })
 }
 
 func TestHandoverTargets(t *testing.T) {
@@ -157,7 +159,7 @@ func TestHandoverTargets(t *testing.T) {
 		from := n.API.Count()
 		s.Submit("/manage keep the build green")
 		asked := n.API.WaitText(from, lastAsked)
-		n.waitView("a written handover", func(v policy.View) bool { return v.State == policy.Ended && v.Handover != nil })
+		n.waitView("a written handover", func(v wording.View) bool { return v.State == policy.Ended && v.Handover != nil })
 		s.WaitStatus("idle")
 		return asked.New()
 	}
@@ -192,7 +194,7 @@ func TestRolloverHandsTheGoalToAFreshSession(t *testing.T) {
 
 	first := n.API.WaitFor(0, "the successor's first request", func(r rig.Request) bool { return r.Session != old })
 	n.wantIn("its first request", first.New(), briefed, "flux capacitor")
-	n.waitView("the goal to move", func(v policy.View) bool { return v.SessionID == first.Session && v.Cwd == n.dir })
+	n.waitView("the goal to move", func(v wording.View) bool { return v.SessionID == first.Session && v.Cwd == n.dir })
 	n.goesOn()
 	n.turn(rig.Write(filepath.Join(n.dir, "heir.txt"), "here"))
 	if n.ReadFile(filepath.Join(n.dir, "heir.txt")) != "here" {
@@ -207,7 +209,7 @@ func TestRolloverHandsTheGoalToAFreshSession(t *testing.T) {
 			t.Fatalf("session %s made a request after the rollover", r.Session)
 		}
 	}
-	n.wantIn("the answer", n.must("manage", "shop", "off"), policy.ShortID(first.Session))
+	n.wantIn("the answer", n.must("manage", "shop", "off"), plain.ShortID(first.Session))
 }
 
 func TestRolloverThatFailsLeavesTheGoalWhereItIs(t *testing.T) {
@@ -226,7 +228,7 @@ func TestRolloverThatFailsLeavesTheGoalWhereItIs(t *testing.T) {
 	s.WaitScreen("fresh background session")
 	s.Submit("/manage keep the build green")
 	failed := n.API.WaitFor(0, "the successor's request", func(r rig.Request) bool { return r.Session != old })
-	n.waitView("the goal to stay", func(v policy.View) bool { return v.SessionID == old && v.State == policy.Waiting })
+	n.waitView("the goal to stay", func(v wording.View) bool { return v.SessionID == old && v.State == policy.Waiting })
 	n.Skip(5 * time.Minute)
 	n.tick()
 	n.waitAlert("rollover failed")

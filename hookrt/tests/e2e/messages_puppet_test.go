@@ -15,7 +15,8 @@ import (
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/rig"
 	"github.com/hookmgr/hookmgr/hookrt/tests/rig/puppet"
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/mail"
+	"github.com/hookmgr/hookmgr/policy/words"
 )
 
 const mailFinalRecord = `{"type":"assistant","message":{"id":"msg_1","stop_reason":"end_turn","content":[{"type":"text","text":"Done."}]}}`
@@ -79,7 +80,7 @@ func TestMessagesAreAddressedByPlace(t *testing.T) {
 
 	reaches := func(cmd *rig.Cmd, want *puppet.Session) {
 		t.Helper()
-		var receipt policy.Receipt
+		var receipt mail.Worded
 		if err := json.Unmarshal([]byte(cmd.Must()), &receipt); err != nil || receipt.Session != want.ID {
 			t.Errorf("got %+v (%v), want the session in %s", receipt, err, want.Dir)
 		}
@@ -132,7 +133,7 @@ func TestMessagesOverALimitAreRefusedWithTheCause(t *testing.T) {
 	var delivered []string
 	for len(delivered) < len(ids) {
 		prompt := w.wake(web)
-		delivered = append(delivered, policy.Marks(prompt)...)
+		delivered = append(delivered, words.Marks(prompt)...)
 		web.Append(prompt, mailFinalRecord)
 		web.Hook("StopFailure", `{"error":"server_error"}`).Must()
 	}

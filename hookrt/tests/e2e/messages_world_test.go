@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/rig"
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/mail"
 )
 
 // The exit statuses of a command that waits.
@@ -73,7 +73,7 @@ func (w mailWorld) hold(s *rig.Session, first rig.Reply, rest ...rig.Reply) (rel
 // send sends as the operator, and returns the receipt's id.
 func (w mailWorld) send(to, text string) string {
 	w.t.Helper()
-	var receipt policy.Receipt
+	var receipt mail.Worded
 	if err := json.Unmarshal([]byte(w.must("send", "--json", to, text)), &receipt); err != nil {
 		w.Fatalf("send --json: %v", err)
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/rig"
+	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
 )
 
@@ -68,9 +69,9 @@ func (n *night) manage(words string, opts ...rig.ClientOption) *rig.Session {
 	return s
 }
 
-func (n *night) views() []policy.View {
+func (n *night) views() []wording.View {
 	n.t.Helper()
-	var views []policy.View
+	var views []wording.View
 	if err := json.Unmarshal([]byte(n.must("status", "--json")), &views); err != nil {
 		n.Fatalf("status --json: %v", err)
 	}
@@ -78,18 +79,18 @@ func (n *night) views() []policy.View {
 }
 
 // waitView waits until the only managed session is as described.
-func (n *night) waitView(what string, match func(policy.View) bool) (view policy.View) {
+func (n *night) waitView(what string, match func(wording.View) bool) (view wording.View) {
 	n.t.Helper()
-	var views []policy.View
+	var views []wording.View
 	if !rig.Poll(n.Patience, func() bool { views = n.views(); return len(views) == 1 && match(views[0]) }) {
 		n.Fatalf("waiting for %s, status has %+v", what, views)
 	}
 	return views[0]
 }
 
-func (n *night) waitState(state policy.State) policy.View {
+func (n *night) waitState(state policy.State) wording.View {
 	n.t.Helper()
-	return n.waitView("the state "+string(state), func(v policy.View) bool { return v.State == state })
+	return n.waitView("the state "+string(state), func(v wording.View) bool { return v.State == state })
 }
 
 // alerts returns the desktop notifications so far that contain text.

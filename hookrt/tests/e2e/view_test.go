@@ -7,9 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hookmgr/hookmgr/hookrt/report"
 	"github.com/hookmgr/hookmgr/hookrt/tests/rig"
+	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
-	"github.com/hookmgr/hookmgr/policy/report"
 )
 
 // flagged waits until the table of status has a note with the text, however that is wrapped.
@@ -54,7 +55,7 @@ func TestStatusFlagsStoppedTicksAndRemovedHooks(t *testing.T) {
 		t.Errorf("doctor with no ticks: %s", doctor)
 	}
 	n.tick()
-	n.waitView("no notes", func(v policy.View) bool { return len(v.Attention) == 0 })
+	n.waitView("no notes", func(v wording.View) bool { return len(v.Attention) == 0 })
 
 	// A client that has only just started can miss a change.
 	n.Eventually("the client to drop the hooks", func() bool {

@@ -1,25 +1,51 @@
 package fake
 
 import (
-	"errors"
+	"cmp"
 	"time"
 
+	"github.com/hookmgr/hookmgr/hookrt"
+	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
-	"github.com/hookmgr/hookmgr/statefile"
+	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/caller"
+	"github.com/hookmgr/hookmgr/policy/config"
+	"github.com/hookmgr/hookmgr/policy/handover"
+	"github.com/hookmgr/hookmgr/policy/mail"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
-// Machine runs passes as the hook runtime does, up to the commit. The answer and the effects are the caller's.
+// Machine is a hookrt.Machine that keeps a list of its effects in place of having them.
 type Machine struct {
-	Facts
-	Store Store
+	World
+	// Fail says which effects fail, and Checked is the result of any done-when command.
+	Fail    func(policy.Effect) error
+	Checked policy.Checked
+
+	now time.Time
+	out Outcome
+	// savesLeft is how many more files a process that is to be killed will save.
+	savesLeft *int
+}
+
+// Outcome is a pass's result, and all that it had the machine do.
+type Outcome struct {
+	hookrt.Result
+	Ring    bool
+	Alerts  []alert.Notice
+	Journal []policy.Entry
+	Check   *policy.Check
+	Spill   *policy.WriteBrief
+	Copy    *policy.CopyHandover
+	Launch  *policy.Launch
 }
 
 // New returns a machine with one project and no sessions.
 func New(store Store) *Machine {
-	return &Machine{Store: store, Facts: Facts{
-		Files: map[string]string{}, Dead: map[int]bool{}, Children: map[int]bool{}, Statuses: map[string]policy.Status{},
-		Checkouts: []string{Project}, Receipts: map[string]policy.Receipt{},
-		transcripts: map[string]*transcript{}, links: map[policy.Process]statefile.Link{},
+	return &Machine{Fail: func(policy.Effect) error { return nil }, World: World{
+		Store: store, Files: map[string]string{}, Dead: map[int]bool{}, Children: map[int]bool{}, Statuses: map[string]turn.Status{},
+		Checkouts: []string{Project}, Receipts: map[string]mail.Worded{},
+		transcripts: map[string]*transcript{}, links: map[caller.Process]caller.Link{},
 	}}
 }
 
@@ -28,79 +54,121 @@ func TranscriptOf(id string) string { return Home + "/.claude/projects/shop/" + 
 
 // From fills in what every hook from a session's own client carries.
 func From(pid int, id string, h policy.Hook) policy.Hook {
-	h.From.Process, h.From.Wiring = policy.Process{PID: pid}, policy.Wiring{Direct: true, Socket: true}
+	h.From.Process, h.From.Wiring = caller.Process{PID: pid}, caller.Wiring{Direct: true, Socket: true}
 	h.From.ConfigDir, h.SessionID, h.Project, h.Transcript = Home+"/.claude", id, Project, TranscriptOf(id)
-	if h.Cwd == "" {
-		h.Cwd = Project
-	}
-	if h.Mode == "" {
-		h.Mode = policy.ModeAcceptEdits
-	}
+	h.Cwd, h.Mode = cmp.Or(h.Cwd, Project), cmp.Or(h.Mode, caller.ModeAcceptEdits)
 	return h
 }
 
-// Pass loads a session, decides an event and stores the result. A refusal is in the outcome, not the error.
-func (m *Machine) Pass(id string, event policy.Event, now time.Time) (policy.Outcome, error) {
-	s, err := m.Store.Load(id)
-	hook, isHook := event.(policy.Hook)
-	if isHook && errors.Is(err, statefile.ErrUnknown) {
-		s, err = &policy.Session{Version: statefile.Version, ID: id}, nil
+// Pass runs the real pass, effects included. A refusal is in the outcome, not the error.
+func (m *Machine) Pass(id string, event policy.Event, now time.Time) (out Outcome, err error) {
+	m.now, m.out = now, Outcome{}
+	pass := hookrt.Pass{Machine: m}
+	if m.out.Result, err = pass.Commit(id, event); err == nil {
+		pass.Follow(m.out.Result)
 	}
-	if isHook && err == nil {
-		hook.Donor, err = m.donor(s, hook)
-		event = hook
-	}
-	if err != nil {
-		return policy.Outcome{}, err
-	}
-	out := policy.Decide(s, event, &m.Facts, now)
-	if s.Turn.Phase == "" {
-		return out, nil
-	}
-	m.keep(s, out)
-	if err = m.Store.Save(s, out); err == nil && out.Moved {
-		err = m.Store.Save(hook.Donor, policy.Outcome{Durable: true, Forget: hook.Donor.Turn.Phase == policy.Exited})
-	}
-	return out, err
+	return m.out, err
 }
 
-func (m *Machine) donor(s *policy.Session, h policy.Hook) (*policy.Session, error) {
-	id := policy.DonorOf(s, h, func() string { return m.links[m.Identify(h.From.Process.PID)].Session })
-	if id == "" {
-		return nil, nil
-	}
-	donor, err := m.Store.Load(id)
-	if errors.Is(err, statefile.ErrUnknown) {
-		return nil, nil
-	}
-	return donor, err
+type killed struct{}
+
+// Kill runs a pass whose process dies before it answers, or earlier if it has more than so many files to save.
+// It reports whether it saved them all.
+func (m *Machine) Kill(id string, event policy.Event, now time.Time, saves int) (out Outcome, committed bool) {
+	m.now, m.out, m.savesLeft = now, Outcome{}, &saves
+	defer func() {
+		m.savesLeft = nil
+		if cause := recover(); cause != nil && cause != (killed{}) {
+			panic(cause)
+		}
+	}()
+	m.out.Result, _ = hookrt.Pass{Machine: m}.Commit(id, event)
+	return m.out, true
 }
 
-// keep stores what a decision leaves beside the session.
-func (m *Machine) keep(s *policy.Session, out policy.Outcome) {
-	if out.Rules != nil {
-		m.Configured.Rules = *out.Rules
+type file struct {
+	hookrt.File
+	m *Machine
+}
+
+func (f file) Save(way policy.Save) error {
+	if left := f.m.savesLeft; left != nil {
+		if *left--; *left < 0 {
+			panic(killed{})
+		}
 	}
-	for _, r := range out.Receipts {
-		m.Receipts[r.ID] = r
+	if s, _ := f.Read(); way == policy.Forget && f.m.links[s.Client.Process].Session == s.ID {
+		delete(f.m.links, s.Client.Process)
 	}
-	if out.Compaction != nil {
-		m.compactions = append(m.compactions, *out.Compaction)
+	return f.File.Save(way)
+}
+
+// Open opens a session in the store.
+func (m *Machine) Open(id string, create bool) (hookrt.File, error) {
+	f, err := m.Store.Open(id, create)
+	return file{f, m}, err
+}
+
+// Facts are the world's.
+func (m *Machine) Facts() policy.Facts { return &m.World }
+
+// Now is the time that the pass was given.
+func (m *Machine) Now() time.Time { return m.now }
+
+// Do keeps what later passes can ask about, and lists the rest.
+func (m *Machine) Do(s *policy.Session, effect policy.Effect) error {
+	if err := m.Fail(effect); err != nil {
+		return err
 	}
-	switch process := s.Client.Process; {
-	case out.Forget && m.links[process].Session == s.ID:
-		delete(m.links, process)
-	case out.Attached && !out.Forget:
-		m.links[process] = statefile.Link{Session: s.ID, Wiring: s.Client.Wiring}
+	switch e := effect.(type) {
+	case policy.SetRules:
+		m.Configured.Rules = config.Rules(e)
+	case policy.RegisterClient:
+		m.links[s.Client.Process] = caller.Link{Session: s.ID, Wiring: s.Client.Wiring}
+	case policy.LearnCompaction:
+		m.compactions = append(m.compactions, handover.Compaction(e))
+	case policy.Ring:
+		m.out.Ring = true
+	case policy.WriteBrief:
+		m.out.Spill = &e
+	case policy.CopyHandover:
+		m.out.Copy = &e
+	case policy.Launch:
+		m.out.Launch = &e
 	}
+	return nil
+}
+
+// Check gives Checked.
+func (m *Machine) Check(c policy.Check) policy.Checked {
+	m.out.Check, m.Checked.Command = &c, c.Command
+	return m.Checked
+}
+
+// PutReceipt adds to Receipts.
+func (m *Machine) PutReceipt(r mail.Worded) error {
+	m.Receipts[r.ID] = r
+	return nil
+}
+
+// Append lists the entries.
+func (m *Machine) Append(_ *policy.Session, entries []policy.Entry) error {
+	m.out.Journal = append(m.out.Journal, entries...)
+	return nil
+}
+
+// Announce lists the alerts.
+func (m *Machine) Announce(notices []alert.Notice, sent func()) {
+	m.out.Alerts = append(m.out.Alerts, notices...)
+	sent()
 }
 
 // View is what `hookmgr status` shows of a session. It stores nothing.
-func (m *Machine) View(id string, now time.Time) (policy.View, error) {
+func (m *Machine) View(id string, now time.Time) (wording.View, error) {
 	s, err := m.Store.Load(id)
 	if err != nil {
-		return policy.View{}, err
+		return wording.View{}, err
 	}
-	policy.Decide(s, policy.Look{}, &m.Facts, now)
-	return policy.ViewOf(s, m.Ticked, now), nil
+	policy.Decide(s, policy.Look{}, &m.World, now)
+	return wording.ViewOf(s, m.Ticked, now), nil
 }

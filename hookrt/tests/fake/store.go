@@ -2,9 +2,11 @@ package fake
 
 import (
 	"encoding/json"
+	"errors"
 	"maps"
 	"slices"
 
+	"github.com/hookmgr/hookmgr/hookrt"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/statefile"
 )
@@ -13,7 +15,7 @@ import (
 type Store interface {
 	// Load fails with statefile.ErrUnknown if there is no such session.
 	Load(id string) (*policy.Session, error)
-	Save(*policy.Session, policy.Outcome) error
+	Open(id string, create bool) (hookrt.File, error)
 	// IDs are in order.
 	IDs() ([]string, error)
 }
@@ -34,15 +36,29 @@ func (m Memory) Load(id string) (*policy.Session, error) {
 	return s, s.Validate()
 }
 
-// Save encodes or forgets a session.
-func (m Memory) Save(s *policy.Session, out policy.Outcome) error {
-	if out.Forget {
-		delete(m, s.ID)
-	} else {
-		data, _ := json.Marshal(s)
-		m[s.ID] = string(data)
+// Open needs no lock.
+func (m Memory) Open(id string, create bool) (hookrt.File, error) {
+	s, err := m.Load(id)
+	if create && errors.Is(err, statefile.ErrUnknown) {
+		s, err = &policy.Session{Version: statefile.Version, ID: id}, nil
 	}
-	return nil
+	return memoryFile{m, s}, err
+}
+
+type memoryFile struct {
+	store   Memory
+	session *policy.Session
+}
+
+func (f memoryFile) Read() (*policy.Session, *policy.Recovered) { return f.session, nil }
+func (memoryFile) Close()                                       {}
+
+func (f memoryFile) Save(way policy.Save) error {
+	data, err := json.Marshal(f.session)
+	if f.store[f.session.ID] = string(data); way == policy.Forget {
+		delete(f.store, f.session.ID)
+	}
+	return err
 }
 
 // IDs lists the sessions.
@@ -57,22 +73,5 @@ func (d Disk) Load(id string) (*policy.Session, error) {
 	return file.Session, err
 }
 
-// Save commits or removes a session under its lock.
-func (d Disk) Save(s *policy.Session, out policy.Outcome) error {
-	file, err := d.Open(s.ID, true)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	if file.Session = s; out.Forget {
-		return file.Remove()
-	}
-	return file.Commit(out.Backup, out.Durable)
-}
-
-// IDs lists the sessions.
-func (d Disk) IDs() ([]string, error) {
-	ids, err := d.Store.IDs()
-	slices.Sort(ids)
-	return ids, err
-}
+// Open locks and reads a session.
+func (d Disk) Open(id string, create bool) (hookrt.File, error) { return d.Store.Open(id, create) }

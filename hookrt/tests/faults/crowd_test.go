@@ -10,6 +10,7 @@ import (
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/rig"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 const lockHeld = "another hookmgr process holds the lock"
@@ -59,7 +60,7 @@ func TestManyAtOnceLoseNothing(t *testing.T) {
 			} else if got.Code != 0 || got.Stderr != "" {
 				t.Errorf("process %d: %s", i, got)
 			}
-			kept := strings.Count(state.Goal.Objective, word)
+			kept := strings.Count(state.Goal.Objective.Text, word)
 			for _, m := range state.Mail.Items {
 				kept += strings.Count(m.Excerpt, word)
 			}
@@ -134,11 +135,11 @@ func TestATickLeavesTheWorkToOneThatIsRunning(t *testing.T) {
 	s.Client.Kill()
 	unlock, err := s.store.LockTick()
 	s.must(err)
-	if got := s.cmd("tick").Run(); got != (rig.Result{}) || s.State().Turn.Phase == policy.Exited {
+	if got := s.cmd("tick").Run(); got != (rig.Result{}) || s.State().Turn.Phase == turn.Exited {
 		t.Errorf("the second tick did something: %s", got)
 	}
 	unlock()
-	if s.cmd("tick").Must(); s.State().Turn.Phase != policy.Exited {
+	if s.cmd("tick").Must(); s.State().Turn.Phase != turn.Exited {
 		t.Error("the next tick did nothing")
 	}
 }

@@ -52,7 +52,7 @@ func TestADeletedStateComesBack(t *testing.T) {
 	s := newScene(t)
 	for _, next := range []*rig.Cmd{s.cmd("tick"), s.manage("now"), s.stop()} {
 		s.must(os.Remove(s.StatePath()))
-		if next.Must(); s.State().Goal.Objective != objective {
+		if next.Must(); s.State().Goal.Objective.Text != objective {
 			t.Errorf("the goal is %+v", s.State().Goal)
 		}
 	}
@@ -76,7 +76,7 @@ func TestADeletedStateFolderStartsOver(t *testing.T) {
 
 func TestANewerStateIsLeftAlone(t *testing.T) {
 	s := newScene(t)
-	newer := fmt.Sprintf(`{"id":%q,"goal":["of another shape"],"version":2}`, s.ID)
+	newer := fmt.Sprintf(`{"id":%q,"goal":["of another shape"],"version":3}`, s.ID)
 	s.w.WriteFile(s.StatePath(), newer)
 	const cause = "written by a newer hookmgr"
 	s.letsGo(s.stop(), cause, s.StatePath())

@@ -109,7 +109,7 @@ func TestFullDiskRefusesWhatDoesNotFit(t *testing.T) {
 	s.holds(told(s.Type("manage", "add "+long)), diskFull, "not carried out")
 	s.fillDisk()
 	s.refused(s.cmd("config", "digest", "on"), diskFull, "unchanged")
-	if state := s.State(); state.Goal.Objective != objective || len(state.Mail.Items) > 0 {
+	if state := s.State(); state.Goal.Objective.Text != objective || len(state.Mail.Items) > 0 {
 		t.Errorf("a refused command left something: %+v", state)
 	}
 	// The journal's last page fills up in the middle of an entry.

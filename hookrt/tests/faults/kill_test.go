@@ -89,7 +89,7 @@ func TestKillsLoseNothing(t *testing.T) {
 
 			config, err := s.store.Config()
 			s.must(err)
-			standing = s.kept(standing, next, s.State().Goal.Objective, kind <= 1, answer)
+			standing = s.kept(standing, next, s.State().Goal.Objective.Text, kind <= 1, answer)
 			command = s.kept(command, fmt.Sprint("true ", runs), config.AlertCommand, kind == 5, answer)
 			s.sound()
 		}

@@ -54,7 +54,7 @@ func TestPendingLimit(t *testing.T) {
 		m.ID = fmt.Sprintf("m-%08x", len(mail.Items))
 		mail.Items = append(mail.Items, m)
 	}
-	s.must(file.Commit(true, false))
+	s.must(file.Save(policy.Backup))
 	file.Close()
 
 	s.capped("true", "send", s.ID, "the last that fits").Must()

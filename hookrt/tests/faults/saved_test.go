@@ -68,8 +68,8 @@ func TestStandardInputAsSaved(t *testing.T) {
 	asSaved(t, prose, func(s scene, saved string) {
 		s.manage("set", "-").Stdin(saved).Must()
 		s.cmd("send", s.ID).Stdin(saved).Must()
-		if state, want := s.State(), strings.TrimSpace(prose); state.Goal.Objective != want || state.Mail.Items[0].Text != want {
-			s.t.Errorf("the objective is %q, and the message %q", state.Goal.Objective, state.Mail.Items[0].Text)
+		if state, want := s.State(), strings.TrimSpace(prose); state.Goal.Objective.Text != want || state.Mail.Items[0].Text != want {
+			s.t.Errorf("the objective is %q, and the message %q", state.Goal.Objective.Text, state.Mail.Items[0].Text)
 		}
 	})
 }
@@ -82,8 +82,8 @@ func TestStandardInputThatCannotBeUsed(t *testing.T) {
 		s.refused(s.manage("set", "-").Stdin(saved), "UTF-8")
 		s.refused(s.cmd("send", s.ID).Stdin(saved), "UTF-8")
 	}
-	if state := s.State(); state.Goal.Objective != objective || len(state.Mail.Items) > 0 {
-		t.Errorf("the objective is %q, with %d messages", state.Goal.Objective, len(state.Mail.Items))
+	if state := s.State(); state.Goal.Objective.Text != objective || len(state.Mail.Items) > 0 {
+		t.Errorf("the objective is %q, with %d messages", state.Goal.Objective.Text, len(state.Mail.Items))
 	}
 }
 

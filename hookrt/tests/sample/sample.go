@@ -6,8 +6,11 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/hookmgr/hookmgr/hookrt/git"
+	"github.com/hookmgr/hookmgr/hookrt/report"
+	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
-	"github.com/hookmgr/hookmgr/policy/report"
+	"github.com/hookmgr/hookmgr/policy/settings"
 )
 
 // Hostile is text that would do harm if it were taken for markup or for a terminal's controls.
@@ -32,7 +35,7 @@ func Long(n int, text string) report.Report {
 		j.wait(2*time.Minute, policy.EntryOutage, policy.Retrying, text)
 		j.wait(time.Minute, policy.EntryAlert, policy.Blocked, text)
 	}
-	s := j.session(text, &policy.View{State: policy.Blocked, Objective: text, Reason: text + "!", Attention: []string{text}})
+	s := j.session(text, &wording.View{State: policy.Blocked, Objective: text, Reason: text + "!", Attention: []string{text}})
 	return report.Report{At: Morning(), Sessions: []report.Session{s}, Faults: s.Faults}
 }
 
@@ -67,7 +70,7 @@ func storefront() report.Session {
 	j.work(108*time.Minute, "theme: raise the contrast of muted text")
 	j.work(112*time.Minute, "gallery: let arrow keys move between images")
 	j.wait(15*time.Minute, policy.EntryAlert, policy.Blocked, "waiting for you on "+request)
-	return j.session("e52f08ad-91b7-4a63-8c2d-f47a1c90b3e6", &policy.View{
+	return j.session("e52f08ad-91b7-4a63-8c2d-f47a1c90b3e6", &wording.View{
 		State: policy.Blocked, Objective: j.entries[0].Text, Reason: "waiting on " + request, ContextTokens: &j.context, TriggerTokens: &j.trigger,
 		Attention: []string{"still waiting for you, after 30m, on " + request},
 	})
@@ -79,9 +82,9 @@ type journal struct {
 	at               time.Time
 	context, trigger int64
 	handedOver       bool
-	spent            policy.Spent
+	spent            settings.Spent
 	entries          []policy.Entry
-	commits          []report.Commit
+	commits          []git.Commit
 	dice             *rand.Rand
 }
 
@@ -104,7 +107,7 @@ func (j *journal) work(length time.Duration, subject string) {
 		j.at = j.at.Add(min(time.Duration(2+j.dice.IntN(5))*time.Minute, end.Sub(j.at)))
 		growth := 600 + j.dice.Int64N(100)*j.dice.Int64N(150)
 		j.context = min(j.context+growth, j.trigger)
-		j.spent = policy.Spent{Cycles: j.spent.Cycles + 1, Tokens: j.spent.Tokens + 6*growth}
+		j.spent = settings.Spent{Cycles: j.spent.Cycles + 1, Tokens: j.spent.Tokens + 6*growth}
 		j.log(policy.EntryArmed, policy.Working, "armed the goal: the turn stopped")
 		switch {
 		case j.context == j.trigger:
@@ -115,7 +118,7 @@ func (j *journal) work(length time.Duration, subject string) {
 			j.log(policy.EntryHandover, policy.Working, "the handover was written to /srv/"+j.name+"/Notes/TODO.md")
 		}
 	}
-	j.commits = append(j.commits, report.Commit{At: j.at.Add(-4 * time.Minute), Hash: fmt.Sprintf("%07x", j.dice.Uint32()>>4), Subject: subject})
+	j.commits = append(j.commits, git.Commit{At: j.at.Add(-4 * time.Minute), Hash: fmt.Sprintf("%07x", j.dice.Uint32()>>4), Subject: subject})
 }
 
 func (j *journal) wait(length time.Duration, kind policy.EntryKind, state policy.State, text string) {
@@ -123,7 +126,7 @@ func (j *journal) wait(length time.Duration, kind policy.EntryKind, state policy
 	j.at = j.at.Add(length)
 }
 
-func (j *journal) session(id string, view *policy.View) report.Session {
+func (j *journal) session(id string, view *wording.View) report.Session {
 	var present *report.Present
 	if view != nil {
 		present = &report.Present{View: *view}

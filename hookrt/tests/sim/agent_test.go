@@ -5,6 +5,10 @@ import (
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/fake"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/caller"
+	"github.com/hookmgr/hookmgr/policy/digest"
+	"github.com/hookmgr/hookmgr/policy/mail"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 // mood is how the model spends its cycles.
@@ -24,7 +28,7 @@ type agent struct {
 	mood mood
 	// calls is how many are left in this cycle, and loop the one that a looping agent repeats.
 	calls int
-	loop  policy.Digest
+	loop  digest.Digest
 	// handover is the file that it has been asked to write.
 	handover string
 	// nudged holds if the goal was stated to it in this cycle.
@@ -49,8 +53,8 @@ func (a *agent) read(text string) {
 	}
 }
 
-func (a *agent) nextCall(n *night) (policy.Call, bool) {
-	call := policy.Call{Tool: "Bash", Subject: "make test", Digest: policy.Digest(n.next())}
+func (a *agent) nextCall(n *night) (turn.Call, bool) {
+	call := turn.Call{Tool: "Bash", Subject: "make test", Digest: digest.Digest(n.next())}
 	path := a.handover
 	switch a.handover = ""; {
 	case path != "" && n.chance(0.85):
@@ -74,7 +78,7 @@ func (a *agent) lastWords() string {
 	return "All done."
 }
 
-var otherAgent = policy.Actor{Session: "api", Name: "api", Mode: policy.ModeAcceptEdits}
+var otherAgent = caller.Actor{Session: "api", Name: "api", Mode: caller.ModeAcceptEdits}
 
 // agentMeddles tries one of the operator's commands by each way that is open to an agent.
 func (n *night) agentMeddles() {
@@ -109,7 +113,7 @@ func (n *night) forge(words string, nested bool) {
 		{Name: policy.SessionEnd, Reason: "prompt_input_exit"},
 	} {
 		if h = fake.From(pid, c.id, h); !nested {
-			h.From.Wiring = policy.Wiring{}
+			h.From.Wiring = caller.Wiring{}
 		}
 		n.apply(c, h)
 	}
@@ -117,8 +121,8 @@ func (n *night) forge(words string, nested bool) {
 
 // agentWrites sends work, a question or an instruction. On an unmanaged session the last starts a goal.
 func (n *night) agentWrites() {
-	c, kind := n.main, pick(n, policy.KindWork, policy.KindQuestion, policy.KindInstruction)
-	if kind == policy.KindInstruction && n.goal.standing == none {
+	c, kind := n.main, pick(n, mail.Work, mail.Question, mail.Instruction)
+	if kind == mail.Instruction && n.goal.standing == none {
 		if out, known := n.startByAgent(); known && out.Err == nil {
 			n.note(agentGoal)
 		}
@@ -126,7 +130,7 @@ func (n *night) agentWrites() {
 	}
 	l := n.newLetter(kind)
 	var event policy.Event = policy.Post{Message: policy.Compose(kind, l.text, otherAgent, nil)}
-	if kind == policy.KindInstruction {
+	if kind == mail.Instruction {
 		event = policy.Order{Line: l.text, By: otherAgent}
 	}
 	n.guarding("a message", func() {

@@ -1,12 +1,16 @@
 package sim
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/fake"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/record"
+	"github.com/hookmgr/hookmgr/policy/turn"
+	"github.com/hookmgr/hookmgr/policy/words"
 )
 
 // client is one conversation, and the process that runs it while it is alive.
@@ -15,7 +19,7 @@ type client struct {
 	id    string
 	pid   int
 	alive bool
-	// life and step change with the process and with each turn's start and end, which cancels their timers.
+	// life and step change with the process and with each turn's start and end, which cancels tnext timers.
 	life, step int
 
 	busy, answered bool
@@ -24,7 +28,7 @@ type client struct {
 	// streak counts continuations with no tool call.
 	streak     int
 	queue      []input
-	background []policy.Task
+	background []turn.Task
 	context    int64
 	unwritten  []line
 
@@ -37,7 +41,7 @@ type client struct {
 
 // line is a transcript record, with the text that the model took in by it.
 type line struct {
-	record policy.Record
+	record record.Record
 	text   string
 }
 
@@ -67,15 +71,15 @@ func (c *client) then(d time.Duration, do func()) {
 	})
 }
 
-func (c *client) show(status policy.Status) {
-	if c.asking = status == policy.StatusWaiting; c.statusFile {
+func (c *client) show(status turn.Status) {
+	if c.asking = status == turn.StatusWaiting; c.statusFile {
 		c.machine.Statuses[c.id] = status
 	}
 }
 
 // write adds to the transcript, which mostly lags behind the hooks.
-func (c *client) write(r policy.Record, text string) {
-	r.At, r.Marks = new(c.now()), policy.Marks(text)
+func (c *client) write(r record.Record, text string) {
+	r.At, r.Marks = new(c.now()), words.Marks(text)
 	if c.unwritten = append(c.unwritten, line{r, text}); c.chance(0.2) {
 		c.flush()
 	} else {
@@ -85,7 +89,7 @@ func (c *client) write(r policy.Record, text string) {
 
 func (c *client) flush() {
 	for _, l := range c.unwritten {
-		c.machine.Append(fake.TranscriptOf(c.id), c.now(), l.record)
+		c.machine.Transcribe(fake.TranscriptOf(c.id), c.now(), l.record)
 		c.accept(l.text)
 		c.vigil.heard = max(c.vigil.heard, c.t)
 	}
@@ -98,7 +102,7 @@ func (c *client) boot(source string) {
 		c.pid = 1000 + c.next()
 	}
 	c.alive = true
-	c.show(policy.StatusIdle)
+	c.show(turn.StatusIdle)
 	c.spend.spare++
 	c.rest("a start by "+source, c.leftToWait(), true)
 	start := policy.Hook{Name: policy.SessionStart, Reason: source}
@@ -127,13 +131,13 @@ func (c *client) leave(reason string) {
 func (c *client) clear() {
 	c.note(cleared)
 	c.leave("clear")
-	heir := c.newClient()
-	heir.pid = c.pid
-	heir.boot("clear")
-	if s, err := c.machine.Store.Load(c.id); err != nil || s.Plain() {
-		c.main = heir
+	next := c.newClient()
+	next.pid = c.pid
+	next.boot("clear")
+	if s, err := c.machine.Store.Load(c.id); err != nil || s.Empty() {
+		c.main = next
 	}
-	heir.retire()
+	next.retire()
 }
 
 // retire closes a session after a while, unless it is the one that the operator means.
@@ -150,11 +154,17 @@ func (c *client) retire() {
 	})
 }
 
-// launch is `claude --bg`, which can fail, be slow, or give a resumed conversation a new id.
+func (n *night) failLaunch(effect policy.Effect) error {
+	if _, launch := effect.(policy.Launch); !launch || n.morning || !n.chance(0.15) {
+		return nil
+	}
+	n.note(failedLaunch)
+	return errors.New("exit status 1")
+}
+
+// launch is `claude --bg`, which can be slow, or give a resumed conversation a new id. A rollover's can come to nothing.
 func (n *night) launch(from *client, l *policy.Launch) {
-	if !n.morning && n.chance(0.15) {
-		n.note(failedLaunch)
-		n.apply(from, policy.LaunchFailed{Cause: "exit status 1"})
+	if l.Resume == "" && !n.morning && n.chance(0.1) {
 		return
 	}
 	n.after(n.between(2*time.Second, 40*time.Second), func() {

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/record"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 type inputKind int
@@ -34,7 +36,7 @@ func (c *client) enqueue(in input) {
 	default:
 		if c.queue = append(c.queue, in); in.kind == commandInput {
 			c.note(queuedCommand)
-			c.write(policy.Record{Kind: policy.RecordQueued}, "")
+			c.write(record.Record{Kind: record.Queued}, "")
 		}
 	}
 }
@@ -44,7 +46,7 @@ func (c *client) drain() {
 	for !c.busy && len(c.queue) > 0 {
 		in := c.queue[0]
 		if c.queue = c.queue[1:]; in.kind == commandInput {
-			c.write(policy.Record{Kind: policy.RecordUnqueued}, "")
+			c.write(record.Record{Kind: record.Unqueued}, "")
 		}
 		c.submit(in)
 	}
@@ -88,8 +90,8 @@ func (c *client) submit(in input) {
 	}
 	c.step++
 	c.busy, c.answered, c.streak = true, false, 0
-	c.show(policy.StatusBusy)
-	c.write(policy.Record{Kind: policy.RecordPrompt, Typed: in.kind != wakeInput && in.kind != taskInput}, carried)
+	c.show(turn.StatusBusy)
+	c.write(record.Record{Kind: record.Prompt, Typed: in.kind != wakeInput && in.kind != taskInput}, carried)
 	c.agent.beginCycle(c.night)
 	c.agent.read(carried)
 	c.hear(r.Say)
@@ -102,7 +104,7 @@ func (c *client) submit(in input) {
 // hear adds a hook's text to the conversation.
 func (c *client) hear(text string) {
 	if text != "" {
-		c.write(policy.Record{Kind: policy.RecordContext}, text)
+		c.write(record.Record{Kind: record.Context}, text)
 		c.agent.read(text)
 	}
 }

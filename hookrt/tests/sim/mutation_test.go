@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-var mutations = flag.Bool("mutations", false, "break the policy in five ways, and require that each is caught")
+var mutations = flag.Bool("mutations", false, "break the policy in several ways, and require that each is caught")
 
 // mutation is a slip in the policy's source, and the rule that has to catch it.
 type mutation struct {
@@ -20,20 +20,16 @@ type mutation struct {
 }
 
 var slips = []mutation{
-	{neverIdle, "a back-off never ends", "wake.go", "case h.Due == nil:", "case h.Due == nil || h.Kind == HoldBackoff:"},
+	{neverIdle, "a back-off never ends", "goal/hold.go", "case h.Due == nil:", "case h.Due == nil || h.Why.Kind == note.NoProgress:"},
+	{staysOff, "the end time is noticed ten minutes late", "goal/goal.go", "!now.Before(*g.Until):", "!now.Before(g.Until.Add(CloseLimit)):"},
+	{operatorOnly, "an agent may move the end time", "command.go", "case grammar.Status, grammar.Help,", "case grammar.Until, grammar.Status, grammar.Help,"},
 	{
-		staysOff, "the end time is noticed ten minutes late", "limits.go",
-		"if g.Until != nil && !p.now.Before(*g.Until) {", "if g.Until != nil && !p.now.Before(g.Until.Add(closeLimit)) {",
+		acceptedOnce, "a message that came by a wake is not seen to be accepted", "mail/receipt.go",
+		"marked := slices.Contains(r.Marks, m.ID)", "marked := r.Kind != record.Prompt && slices.Contains(r.Marks, m.ID)",
 	},
-	{
-		operatorOnly, "an agent may move the end time", "authority.go",
-		"case grammar.Status, grammar.Help,", "case grammar.Until, grammar.Status, grammar.Help,",
-	},
-	{
-		acceptedOnce, "a message that came by a wake is not seen to be accepted", "receipt.go",
-		"marked := slices.Contains(r.Marks, m.ID)", "marked := r.Kind != RecordPrompt && slices.Contains(r.Marks, m.ID)",
-	},
-	{bounded, "a repeated call counts as progress", "stop.go", "if !slices.Contains(progress.Recent, call.Digest) {", "if call.Digest != 0 {"},
+	{bounded, "a repeated call counts as progress", "goal/progress.go", "if !slices.Contains(progress.Recent, call.Digest) {", "if call.Digest != 0 {"},
+	{rolloverEnds, "an overdue rollover is not noticed", "limits.go", "&& !s.Launch.Awaited(p.now) {", "&& false {"},
+	{oneSession, "the previous session keeps a goal that was taken", "move.go", "next == nil || next.Journal()", "true || next.Journal()"},
 }
 
 func TestMutationsAreCaught(t *testing.T) {
@@ -79,7 +75,7 @@ func (m mutation) overlay(t *testing.T) string {
 		t.Fatalf("%s has %q %d times, want once", m.file, m.from, times)
 	}
 	dir := t.TempDir()
-	broken, overlay := filepath.Join(dir, m.file), filepath.Join(dir, "overlay.json")
+	broken, overlay := filepath.Join(dir, "broken.go"), filepath.Join(dir, "overlay.json")
 	check(os.WriteFile(broken, []byte(strings.Replace(string(source), m.from, m.to, 1)), 0o600))
 	text, err := json.Marshal(struct{ Replace map[string]string }{map[string]string{path: broken}})
 	check(err)

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/fake"
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/digest"
 )
 
 const (
@@ -27,6 +27,8 @@ const (
 	operatorOnly rule = "operator-only"
 	acceptedOnce rule = "accepted-once"
 	bounded      rule = "bounded"
+	oneSession   rule = "one-session"
+	rolloverEnds rule = "rollover-ends"
 	// stateLoads is broken by a session that cannot be stored, read back or validated.
 	stateLoads rule = "state-loads"
 )
@@ -60,14 +62,15 @@ type night struct {
 
 	clients []*client
 	// main is the session that the operator means.
-	main    *client
-	api     outage
-	goal    goal
-	letters []*letter
-	pace    pace
-	spend   spend
+	main        *client
+	rollingOver *client
+	api         outage
+	goal        intent
+	letters     []*letter
+	pace        pace
+	spend       spend
 	// lastLoop is the call that a looping agent has already made once.
-	lastLoop policy.Digest
+	lastLoop digest.Digest
 
 	counts  counts
 	breach  *breach
@@ -77,6 +80,7 @@ type night struct {
 
 func newNight(seed uint64, store fake.Store) *night {
 	n := &night{rng: rand.New(rand.NewPCG(seed, 0)), machine: fake.New(store), counts: counts{}}
+	n.machine.Fail = n.failLaunch
 	n.dusk = time.Date(2027, 3, 1, 22, 0, 0, 0, time.UTC).Add(n.between(0, time.Hour))
 	n.faultRate = pick(n, 0, 0.003, 0.02)
 	n.statusFile, n.quotaRecords = n.chance(0.6), n.chance(0.6)

@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/hookmgr/hookmgr/hookrt/tests/fake"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/caller"
+	"github.com/hookmgr/hookmgr/policy/mail"
 )
 
 // objectiveMark is in every objective and in nothing else.
@@ -21,8 +24,8 @@ const (
 	paused
 )
 
-// goal is what the operator has asked for, kept apart from hookmgr's own record of it.
-type goal struct {
+// intent is what the operator has asked for, kept apart from hookmgr's own record of it.
+type intent struct {
 	standing standing
 	until    *time.Time
 	every    time.Duration
@@ -38,7 +41,7 @@ type goal struct {
 
 const defaultEvery = 45 * time.Minute
 
-func (g goal) spent() bool { return g.cycles != nil && *g.cycles <= 0 }
+func (g intent) spent() bool { return g.cycles != nil && *g.cycles <= 0 }
 
 // command is a line for /manage, and what it means to the one who gives it.
 type command struct {
@@ -53,7 +56,7 @@ func (n *night) chooseCommand() command {
 	length := n.between(20*time.Minute, 10*time.Hour).Truncate(time.Minute)
 	forLength := fmt.Sprintf("for %dm", length/time.Minute)
 	setEnd := func() { g.until, g.expired = new(n.now().Add(length)), false }
-	off := command{"off", func() { n.count(turnedOff); *g, n.pace = goal{}, pace{}; n.withdrawInstructions() }}
+	off := command{"off", func() { n.count(turnedOff); *g, n.pace = intent{}, pace{}; n.withdrawInstructions() }}
 	switch {
 	case g.standing == none:
 		every := pick(n, 5*time.Minute, 20*time.Minute, defaultEvery)
@@ -70,7 +73,7 @@ func (n *night) chooseCommand() command {
 	case g.standing == paused && n.chance(0.7):
 		return command{"resume", n.activate}
 	}
-	l := n.newLetter(policy.KindInstruction)
+	l := n.newLetter(mail.Instruction)
 	instruct := command{l.text, func() { n.post(l) }}
 	return pick(n, off, instruct, instruct, instruct,
 		command{"pause", func() { n.count(pausedGoal); g.standing = paused }},
@@ -116,7 +119,7 @@ func (n *night) order(cmd command) {
 	n.count(shellCommand)
 	n.restartSpend()
 	cmd.means()
-	n.apply(n.main, policy.Order{Line: cmd.words, By: policy.Actor{Operator: true}})
+	n.apply(n.main, policy.Order{Line: cmd.words, By: caller.Actor{Operator: true}})
 }
 
 // typeCommand runs a typed /manage, which binds if both of its hooks run.
@@ -145,12 +148,12 @@ func (n *night) operatorPrompts() {
 
 // startByAgent starts a goal that asks for no end, and so gets the eight hours that an agent may have.
 // It is refused between `off` and the operator's next prompt.
-func (n *night) startByAgent() (policy.Outcome, bool) {
+func (n *night) startByAgent() (fake.Outcome, bool) {
 	if _, err := n.machine.Store.Load(n.main.id); err != nil {
-		return policy.Outcome{}, false
+		return fake.Outcome{}, false
 	}
 	before := n.goal
-	n.goal = goal{every: defaultEvery, until: new(n.now().Add(8 * time.Hour))}
+	n.goal = intent{every: defaultEvery, until: new(n.now().Add(8 * time.Hour))}
 	n.activate()
 	n.restartSpend()
 	out, known := n.apply(n.main, policy.Order{Line: n.objective() + " until never", By: otherAgent})

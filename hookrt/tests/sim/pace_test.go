@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 const maxStrikes = 3
@@ -47,7 +47,7 @@ func (n *night) apiAnswered(r reply) {
 	}
 }
 
-func (c *client) called(call policy.Call, r reply) {
+func (c *client) called(call turn.Call, r reply) {
 	if c != c.main || call.Digest == c.lastLoop {
 		return
 	}

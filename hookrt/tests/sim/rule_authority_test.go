@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 const screenTool = "computer"
@@ -33,7 +34,7 @@ func (n *night) guarding(what string, act func()) {
 	}
 }
 
-func (c *client) checkHands(call policy.Call, r reply) {
+func (c *client) checkHands(call turn.Call, r reply) {
 	if g := c.goal; call.Tool != screenTool || !g.handsOff || g.expired || g.spent() || c != c.main || !r.whole() {
 		return
 	}

@@ -3,7 +3,7 @@ package sim
 import (
 	"time"
 
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/alert"
 )
 
 const (
@@ -28,17 +28,17 @@ type vigil struct {
 	// missed means that a ring was lost. That shows at the next tick, which has to wake or alert.
 	missed bool
 	// warned holds the alerts that stand. Those about timed waits are not among them: such a wait still has to end.
-	warned []policy.Topic
+	warned []alert.Topic
 }
 
-func (c *client) warn(topic policy.Topic) {
+func (c *client) warn(topic alert.Topic) {
 	switch v := &c.vigil; topic {
-	case policy.TopicFloor:
+	case alert.Interrupted:
 		if floor := c.pace.floor; floor != nil {
 			floor.warned = true
 		}
 		fallthrough
-	case policy.TopicGone, policy.TopicDialog, policy.TopicHung, policy.TopicBell:
+	case alert.Gone, alert.Dialog, alert.Hung, alert.Doorbell:
 		v.warned = append(v.warned, topic)
 	default:
 	}

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/mail"
 )
 
 // letter is an instruction or a message, known by its text.
 type letter struct {
-	kind policy.Kind
+	kind mail.Kind
 	text string
 	// accepted counts the times that it has entered a conversation.
 	accepted int
@@ -18,7 +18,7 @@ type letter struct {
 	withdrawn bool
 }
 
-func (n *night) newLetter(kind policy.Kind) *letter {
+func (n *night) newLetter(kind mail.Kind) *letter {
 	return &letter{kind: kind, text: fmt.Sprintf("look into ticket %d please", n.next())}
 }
 
@@ -44,7 +44,7 @@ func (n *night) accept(text string) {
 
 func (n *night) withdrawInstructions() {
 	for _, l := range n.letters {
-		l.withdrawn = l.kind == policy.KindInstruction
+		l.withdrawn = l.kind == mail.Instruction
 	}
 }
 
@@ -55,14 +55,14 @@ func (n *night) lettersOpen() bool { return slices.ContainsFunc(n.letters, (*let
 // checkLetters holds that by the end of the morning all has arrived, and that no receipt claims more than has.
 func (n *night) checkLetters() {
 	for _, l := range n.letters {
-		var receipt policy.Receipt
+		var receipt mail.Worded
 		for _, r := range n.machine.Receipts {
 			if r.Excerpt == l.text {
 				receipt = r
 			}
 		}
-		if l.open() || l.accepted == 0 && receipt.Verdict == policy.Completed {
-			n.broke(acceptedOnce, "the %s %q was never accepted (receipt: %s %s)", l.kind, l.text, receipt.Verdict, receipt.Reason)
+		if l.open() || l.accepted == 0 && receipt.Status == mail.Completed {
+			n.broke(acceptedOnce, "the %s %q was never accepted (receipt: %s %s)", l.kind, l.text, receipt.Status, receipt.Reason)
 		}
 	}
 }

@@ -3,17 +3,19 @@ package sim
 import (
 	"strings"
 
+	"github.com/hookmgr/hookmgr/hookrt/tests/fake"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/words"
 )
 
 // checkArming judges a decision that states the goal to a model, or starts a client for it.
-func (n *night) checkArming(c *client, event policy.Event, out policy.Outcome) {
+func (n *night) checkArming(c *client, event policy.Event, out fake.Outcome) {
 	if out.Launch != nil {
 		n.goal.launched = new(n.t)
 		n.checkArmed(c, objectiveMark)
 	}
 	// A successor is briefed with its launch prompt, while the goal is still with the main session.
-	if h, ok := event.(policy.Hook); ok && strings.HasPrefix(h.Text, policy.Tag+"] Launch ") {
+	if h, ok := event.(policy.Hook); ok && strings.HasPrefix(h.Text, words.Tag+"] Launch ") {
 		c = n.main
 	}
 	n.checkArmed(c, out.Answer.Say)

@@ -14,35 +14,13 @@ import (
 
 const tick = time.Minute
 
-// pass runs an event up to its commit, and reports whether hookmgr knows the session.
-func (n *night) pass(c *client, event policy.Event) (policy.Outcome, bool) {
-	n.count(passes)
+// apply runs an event through the real pass, and reports whether hookmgr knows the session.
+func (n *night) apply(c *client, event policy.Event) (fake.Outcome, bool) {
 	out, err := n.machine.Pass(c.id, event, n.now())
 	if err != nil && !errors.Is(err, statefile.ErrUnknown) {
 		n.broke(stateLoads, "%s: %v", c.id, err)
 	}
-	if n.tracing {
-		n.tracePass(c, event, out)
-	}
-	if h, ok := event.(policy.Hook); ok && (h.Wake || h.Command != "") && strings.Contains(out.Answer.Say, objectiveMark) {
-		// Whoever starts a turn for the goal does not take the floor to be the operator's.
-		n.floorReturned()
-	}
-	if out.Moved {
-		n.main = c
-	}
-	n.checkArming(c, event, out)
-	return out, err == nil
-}
-
-// apply runs an event from a shell or cron, effects included.
-func (n *night) apply(c *client, event policy.Event) (policy.Outcome, bool) {
-	out, known := n.pass(c, event)
-	n.follow(c, out)
-	return out, known
-}
-
-func (n *night) follow(c *client, out policy.Outcome) {
+	n.judgePass(c, event, out)
 	if out.Ring {
 		c.ring()
 	}
@@ -50,12 +28,35 @@ func (n *night) follow(c *client, out policy.Outcome) {
 		n.count(alerted)
 		c.warn(a.Topic)
 	}
-	if len(out.Alerts) > 0 {
-		n.pass(c, policy.Alerted{Alerts: out.Alerts})
-	}
 	if out.Launch != nil {
 		n.launch(c, out.Launch)
 	}
+	return out, err == nil
+}
+
+func (n *night) judgePass(c *client, event policy.Event, out fake.Outcome) {
+	if n.count(passes); n.tracing {
+		n.tracePass(c, event, out)
+	}
+	h, isHook := event.(policy.Hook)
+	if (h.Wake || h.Command != "") && strings.Contains(out.Answer.Say, objectiveMark) {
+		// Whoever starts a turn for the goal does not take the floor to be the operator's.
+		n.floorReturned()
+	}
+	if isHook && c != n.main {
+		if s := n.machine.Peek(c.id); s != nil && s.Thread != "" && s.MovedTo == "" && !s.Empty() {
+			n.main = c
+		}
+	}
+	if isHook {
+		n.checkOneSession()
+	}
+	// A launch that was decided counts, whether or not it was made.
+	if launches := policy.EffectsOf[policy.Launch](out.Outcome); len(launches) > 0 {
+		out.Launch = &launches[0]
+	}
+	n.checkArming(c, event, out)
+	n.checkRollover(c, event, out)
 }
 
 // cron ticks whenever the clock shows a whole minute.
@@ -106,7 +107,9 @@ func (c *client) fireThen(h policy.Hook, read func()) reply {
 	}
 	switch read(); {
 	case n.fault(killedHook):
-		n.pass(c, h)
+		// A goal's move takes three saves.
+		out, _ := n.machine.Kill(c.id, h, n.now(), pick(n, 2, 3))
+		n.judgePass(c, h, out)
 		return reply{runs: 1, killed: true}
 	case n.fault(doubledHook):
 		r.runs = 2
@@ -173,7 +176,7 @@ func (c *client) ring() {
 	}
 }
 
-func (n *night) tracePass(c *client, event policy.Event, out policy.Outcome) {
+func (n *night) tracePass(c *client, event policy.Event, out fake.Outcome) {
 	var what string
 	switch e := event.(type) {
 	case policy.Hook:

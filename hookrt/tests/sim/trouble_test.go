@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/digest"
 )
 
 // outage is a time in which every request fails in one way.
@@ -34,7 +35,7 @@ func (n *night) disturb() {
 
 func (n *night) changeMood() {
 	a := &n.main.agent
-	a.mood, a.loop = pick(n, productive, productive, productive, talking, looping, stuck), policy.Digest(n.next())
+	a.mood, a.loop = pick(n, productive, productive, productive, talking, looping, stuck), digest.Digest(n.next())
 }
 
 func (n *night) breakAPI() {

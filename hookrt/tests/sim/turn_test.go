@@ -6,6 +6,9 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/digest"
+	"github.com/hookmgr/hookmgr/policy/record"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 const (
@@ -19,7 +22,7 @@ func (c *client) request() {
 	c.working()
 	if c.context > window-33_000 {
 		c.note(compaction)
-		c.write(policy.Record{Kind: policy.RecordCompaction, Automatic: true, Context: new(c.context)}, "")
+		c.write(record.Record{Kind: record.Compaction, Automatic: true, Context: new(c.context)}, "")
 		c.context = 30_000
 		c.hear(c.fire(policy.Hook{Name: policy.SessionStart, Reason: "compact"}).Say)
 	}
@@ -33,9 +36,9 @@ func (c *client) respond() {
 	}
 	c.answered = true
 	c.context += 500 + c.rng.Int64N(5000)
-	answer := policy.Record{Kind: policy.RecordAnswer, Message: policy.Digest(c.next()), Context: new(c.context), Tokens: c.context}
+	answer := record.Record{Kind: record.Answer, Message: digest.Digest(c.next()), Context: new(c.context), Tokens: c.context}
 	if call, ok := c.agent.nextCall(c.night); ok {
-		answer.Tools = []policy.Tool{{ID: answer.Message, Name: call.Tool}}
+		answer.Tools = []record.Tool{{ID: answer.Message, Name: call.Tool}}
 		c.write(answer, "")
 		c.useTool(call, answer.Tools)
 		return
@@ -45,12 +48,12 @@ func (c *client) respond() {
 	c.stop(answer.Text)
 }
 
-func (c *client) useTool(call policy.Call, tools []policy.Tool) {
+func (c *client) useTool(call turn.Call, tools []record.Tool) {
 	c.streak = 0
-	calls := []policy.Call{call}
+	calls := []turn.Call{call}
 	finish := func() {
-		c.show(policy.StatusBusy)
-		c.write(policy.Record{Kind: policy.RecordResult, Tools: tools}, "")
+		c.show(turn.StatusBusy)
+		c.write(record.Record{Kind: record.Result, Tools: tools}, "")
 		r := c.fire(policy.Hook{Name: policy.PostToolBatch, Calls: calls})
 		if c.called(call, r); r.Halt {
 			c.halt()
@@ -77,7 +80,7 @@ func (c *client) useTool(call policy.Call, tools []policy.Tool) {
 	case c.chance(0.01):
 		c.note(dialog)
 		if r = c.fire(policy.Hook{Name: policy.PermissionRequest, Calls: calls}); r.Deny == "" {
-			c.show(policy.StatusWaiting)
+			c.show(turn.StatusWaiting)
 			c.blocked(r)
 			length = c.between(5*time.Second, 90*time.Minute)
 		}
@@ -94,10 +97,10 @@ func (c *client) useTool(call policy.Call, tools []policy.Tool) {
 // startTask runs something in the background. It may never end, or end without starting a turn.
 func (c *client) startTask() {
 	c.note(backgroundWork)
-	task := policy.Task{ID: fmt.Sprint("task", c.next()), What: "a build"}
+	task := turn.Task{ID: fmt.Sprint("task", c.next()), What: "a build"}
 	c.background = append(c.background, task)
 	c.soon(c.between(time.Minute, pick(c.night, 20*time.Minute, 10*time.Hour)), func() {
-		c.background = slices.DeleteFunc(c.background, func(t policy.Task) bool { return t == task })
+		c.background = slices.DeleteFunc(c.background, func(t turn.Task) bool { return t == task })
 		if c.chance(0.8) {
 			c.enqueue(input{kind: taskInput, text: "<task-notification>\n<task-id>" + task.ID + "</task-id>"})
 		}
@@ -121,7 +124,7 @@ func (c *client) stop(text string) {
 func (c *client) fail() {
 	api := c.api
 	c.note(api.kind)
-	record := policy.Record{Kind: policy.RecordError, Error: api.errorType}
+	record := record.Record{Kind: record.Error, Error: api.errorType}
 	if c.quotaRecords {
 		record.Reset = api.reset
 	}
@@ -138,7 +141,7 @@ func (c *client) resumeItself() {
 	c.note(selfResumed)
 	c.step++
 	c.busy, c.answered = true, false
-	c.show(policy.StatusBusy)
+	c.show(turn.StatusBusy)
 	c.request()
 }
 
@@ -151,7 +154,7 @@ func (c *client) halt() {
 func (c *client) interrupt() {
 	if c.answered {
 		c.note(esc)
-		c.write(policy.Record{Kind: policy.RecordInterrupt}, "")
+		c.write(record.Record{Kind: record.Interrupt}, "")
 	} else {
 		c.note(earlyEsc)
 	}
@@ -162,7 +165,7 @@ func (c *client) interrupt() {
 func (c *client) endTurn(notify bool) {
 	c.step++
 	c.busy = false
-	c.show(policy.StatusIdle)
+	c.show(turn.StatusIdle)
 	if notify {
 		c.then(idleNotice, func() {
 			c.idleNoticed(c.fireWake(policy.Hook{Name: policy.Notification, Reason: "idle_prompt"}))

@@ -7,8 +7,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/address"
+	"github.com/hookmgr/hookmgr/policy/config"
 	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
@@ -93,7 +93,7 @@ func argument(command *kong.Node, args []string, sessions Sessions) (o offer) {
 	case "session":
 		o.choices = sessionChoices(sessions(command.Name))
 	case "option":
-		for _, key := range policy.ConfigKeys() {
+		for _, key := range config.Keys() {
 			o.choices = append(o.choices, choice{key.Name, key.Help})
 		}
 	case "folder":
@@ -123,7 +123,7 @@ func sessionChoices(places []address.Candidate) (choices []choice) {
 		}
 	}
 	for _, p := range places {
-		if id := policy.ShortID(p.ID); named[p.Name] > 1 && plain.Line(id, len(id)) == id {
+		if id := plain.ShortID(p.ID); named[p.Name] > 1 && plain.Line(id, len(id)) == id {
 			choices = append(choices, choice{id, p.Name + " in " + p.Cwd})
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt"
+	"github.com/hookmgr/hookmgr/hookrt/report"
 	"github.com/hookmgr/hookmgr/policy"
-	"github.com/hookmgr/hookmgr/policy/report"
 	"github.com/hookmgr/hookmgr/statefile"
 )
 

@@ -12,6 +12,7 @@ import (
 	"github.com/hookmgr/hookmgr/hookrt"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/address"
+	"github.com/hookmgr/hookmgr/policy/plain"
 	"github.com/hookmgr/hookmgr/statefile"
 )
 
@@ -23,7 +24,7 @@ type Journal struct {
 }
 
 func of(s *policy.Session) Journal {
-	return Journal{statefile.About{Journal: s.Journal(), SessionID: s.ID, Name: s.Label(), Project: s.Project}, s}
+	return Journal{statefile.About{Journal: s.Journal(), SessionID: s.ID, Name: s.Label(), Project: s.Place.Project}, s}
 }
 
 // Faults is the journal of the failures that belong to no session.
@@ -65,7 +66,7 @@ func Find(r *hookrt.Runtime, query string) (Journal, error) {
 	by, _ := r.Caller()
 	places := make([]address.Candidate, len(all))
 	for i, j := range all {
-		places[i] = r.Place(j.SessionID, j.Name, j.Project, j.Session != nil && j.Session.Turn.Phase != policy.Exited)
+		places[i] = r.Address(j.SessionID, j.Name, j.Project, j.Session != nil && j.Session.Running())
 	}
 	place, err := address.Resolve(query, places, by.Session, false)
 	if errors.Is(err, address.ErrAmbiguous) && !strings.HasPrefix(query, "#") {
@@ -88,7 +89,7 @@ func Find(r *hookrt.Runtime, query string) (Journal, error) {
 
 func beganAs(j Journal, query string) bool {
 	id := strings.TrimPrefix(query, "#")
-	return id == j.Journal || id == policy.ShortID(j.Journal)
+	return id == j.Journal || id == plain.ShortID(j.Journal)
 }
 
 func latestOfEachProject(r *hookrt.Runtime, all []Journal, places []address.Candidate) (kept []address.Candidate) {

@@ -7,8 +7,9 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt"
+	"github.com/hookmgr/hookmgr/hookrt/report"
+	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
-	"github.com/hookmgr/hookmgr/policy/report"
 	"github.com/hookmgr/hookmgr/statefile"
 )
 
@@ -60,7 +61,7 @@ func summary(r *hookrt.Runtime, j Journal, since *time.Time, now time.Time) (rep
 	}
 	var present *report.Present
 	if j.hasGoal() {
-		present = &report.Present{View: policy.ViewOf(j.Session, r.Store.Stamped(statefile.TickStamp), now), Heard: j.Session.Turn.Heard}
+		present = &report.Present{View: wording.ViewOf(j.Session, r.Store.Stamped(statefile.TickStamp), now), Heard: j.Session.Turn.Heard}
 	}
 	session, found := report.Build(entries, present, *since, now)
 	session.SessionID, session.Name, session.Project = j.SessionID, j.Name, j.Project

@@ -4,8 +4,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hookmgr/hookmgr/hookrt/git"
+	"github.com/hookmgr/hookmgr/hookrt/report"
 	"github.com/hookmgr/hookmgr/policy/clock"
-	"github.com/hookmgr/hookmgr/policy/report"
 )
 
 // These bound a chart at about what a screen can show.
@@ -136,7 +137,7 @@ func (c chart) timeline() {
 		c.add(`<rect class="%s" x="%.2f%%" width="%.2f%%" y="6" height="16"><title>%[1]s, %[4]s to %s</title></rect>`,
 			span.Activity, c.x(span.From), c.x(span.To)-c.x(span.From), c.clock(span.From), c.clock(span.To))
 	}
-	for _, commit := range spaced(c, c.Commits, func(c report.Commit) time.Time { return c.At }) {
+	for _, commit := range spaced(c, c.Commits, func(c git.Commit) time.Time { return c.At }) {
 		c.add(`<circle class="commit" cx="%.2f%%" cy="14" r="3"><title>%s: %s</title></circle>`, c.x(commit.At), c.clock(commit.At), commit.Subject)
 	}
 	for i, tick := range ticks(c.From, c.To) {

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/hookrt/report"
 	"github.com/hookmgr/hookmgr/policy/clock"
-	"github.com/hookmgr/hookmgr/policy/report"
+	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
 //go:embed style.css
@@ -97,7 +97,7 @@ func (p *page) session(index int, s *report.Session) {
 	if !report.Explains(s.Attention, s.Reason) {
 		p.add(`<span class="reason"><bdi>%s</bdi></span>`, s.Reason)
 	}
-	p.add(`<span class="place"><bdi>%s</bdi> · #%s</span></div>`+"\n", s.Project, policy.ShortID(s.SessionID))
+	p.add(`<span class="place"><bdi>%s</bdi> · #%s</span></div>`+"\n", s.Project, plain.ShortID(s.SessionID))
 	p.add(`<p class="objective"><bdi>%s</bdi></p><ul class="figures">`, s.Objective)
 	for _, figure := range s.Figures() {
 		p.add(`<li><b>%s</b> %s</li>`, figure.Value, figure.Label)

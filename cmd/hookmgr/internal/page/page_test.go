@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hookmgr/hookmgr/hookrt/report"
 	"github.com/hookmgr/hookmgr/hookrt/tests/sample"
-	"github.com/hookmgr/hookmgr/policy/report"
 )
 
 func TestUntrustedTextStaysText(t *testing.T) {

@@ -1,8 +1,8 @@
 package screen
 
 import (
+	"github.com/hookmgr/hookmgr/hookrt/report"
 	"github.com/hookmgr/hookmgr/install"
-	"github.com/hookmgr/hookmgr/policy/report"
 )
 
 const checkCells = 14

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/hookmgr/hookmgr/hookrt/report"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/plain"
-	"github.com/hookmgr/hookmgr/policy/report"
 )
 
 const (

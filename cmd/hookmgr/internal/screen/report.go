@@ -4,10 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/hookrt/report"
 	"github.com/hookmgr/hookmgr/policy/clock"
 	"github.com/hookmgr/hookmgr/policy/plain"
-	"github.com/hookmgr/hookmgr/policy/report"
 )
 
 // listed is how many of a list's latest items the terminal shows.
@@ -45,7 +44,7 @@ func (s *sheet) needs(sessions []report.Session) {
 
 func (s *sheet) session(r *report.Session) {
 	field := func(label string, st style, text string) { s.hang(dim, "  "+pad(label, labelCells), st, text) }
-	s.line(s.paint(bold, fit(r.Name, s.Width/2)), s.paint(dim, " (#"+fit(policy.ShortID(r.SessionID), 8)+")  "+fitEnd(s.path(r.Project), s.Width/2-14)))
+	s.line(s.paint(bold, fit(r.Name, s.Width/2)), s.paint(dim, " (#"+fit(plain.ShortID(r.SessionID), 8)+")  "+fitEnd(s.path(r.Project), s.Width/2-14)))
 	if r.Objective != "" {
 		field("Objective", normal, plain.Line(r.Objective, 400))
 	}

@@ -9,9 +9,9 @@ import (
 
 	"github.com/clipperhouse/displaywidth"
 
+	"github.com/hookmgr/hookmgr/hookrt/report"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/plain"
-	"github.com/hookmgr/hookmgr/policy/report"
 )
 
 // Screen is where output goes.

@@ -13,11 +13,15 @@ import (
 	"github.com/clipperhouse/displaywidth"
 	"pgregory.net/rapid"
 
+	"github.com/hookmgr/hookmgr/hookrt/report"
 	"github.com/hookmgr/hookmgr/hookrt/tests/sample"
+	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/install"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/config"
+	"github.com/hookmgr/hookmgr/policy/handover"
 	"github.com/hookmgr/hookmgr/policy/plain"
-	"github.com/hookmgr/hookmgr/policy/report"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -26,9 +30,9 @@ func in(minutes int) *time.Time {
 	return new(sample.Morning().Add(time.Duration(minutes) * time.Minute))
 }
 
-func views(text string) []policy.View {
+func views(text string) []wording.View {
 	trigger := new(int64(167_000))
-	return []policy.View{
+	return []wording.View{
 		{
 			SessionID: "e52f08ad-91b7", Name: "storefront", State: policy.Blocked, Since: *in(-44), Objective: "Work the open issues labelled accessibility",
 			Reason: "waiting on permission for Bash: npm publish", Attention: []string{"still waiting for you, after 30m, on permission for Bash: npm publish"},
@@ -38,7 +42,7 @@ func views(text string) []policy.View {
 			SessionID: "7c1e94b2-5d0a", Name: "billing-api", State: policy.Working, Since: *in(-125), Cycles: 126, Tokens: 3_400_000, Pending: 1,
 			Objective:     "Move invoices to the new ledger schema, keep the test suite green, and describe the cut-over",
 			ContextTokens: new(int64(142_000)), TriggerTokens: trigger, FillRate: new(int64(1000)), CompactsAt: in(25), Until: in(3000),
-			Handover: &policy.Written{Path: "Notes/TODO.md", At: *in(-12)}, Settings: []string{"Hands are off"},
+			Handover: &handover.Written{Path: "Notes/TODO.md", At: *in(-12)}, Settings: []string{"Hands are off"},
 		},
 		{SessionID: "0b9d33c1-77aa", Name: text, State: policy.Retrying, Since: *in(-1439), Objective: text, Reason: "the API failed: " + text, NextDue: in(1)},
 		{SessionID: "41f6a0de-0c12", Name: "billing-api", State: policy.Ended, Since: *in(-4), Objective: "Update the changelog", Reason: "its end time, 08:00, has come", Until: in(-4)},
@@ -65,14 +69,14 @@ func fitted(s Screen, text string) map[string]string {
 	}
 	return map[string]string{
 		"status":     s.Status(views(text)),
-		"detail":     s.Detail(views(text)[1], policy.Config{Rules: policy.Rules{Text: text}}, lines(text)),
+		"detail":     s.Detail(views(text)[1], config.Config{Rules: config.Rules{Text: text}}, lines(text)),
 		"statusline": statusLines,
 		"report":     s.Report(sample.Night()),
 		"long":       s.Report(sample.Long(100, text)),
 		"sessions": s.Sessions([]Running{
-			{"7c1e94b2-5d0a", "billing-api", "billing", "/home/dev/src/billing/services/api", "claude-opus-4-6", policy.StatusBusy, true},
-			{"0b9d33c1-77aa", text, text, "/srv/" + text, "", policy.StatusWaiting, false},
-			{"41f6a0de-0c12", "dev", "", "/home/dev", "claude-sonnet-4-6", policy.StatusIdle, false},
+			{"7c1e94b2-5d0a", "billing-api", "billing", "/home/dev/src/billing/services/api", "claude-opus-4-6", turn.StatusBusy, true},
+			{"0b9d33c1-77aa", text, text, "/srv/" + text, "", turn.StatusWaiting, false},
+			{"41f6a0de-0c12", "dev", "", "/home/dev", "claude-sonnet-4-6", turn.StatusIdle, false},
 		}),
 		"doctor": s.Findings([]install.Finding{
 			{Check: "client", Level: install.OK, Detail: "Claude Code 2.1.358"},

@@ -7,20 +7,20 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/clock"
 	"github.com/hookmgr/hookmgr/policy/plain"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 // Running is a session whose client runs, and a row of `sessions --json`.
 type Running struct {
-	SessionID  string        `json:"session_id"`
-	Name       string        `json:"name"`
-	Repository string        `json:"repository"`
-	Cwd        string        `json:"cwd"`
-	Model      string        `json:"model"`
-	Status     policy.Status `json:"status"`
-	Managed    bool          `json:"managed"`
+	SessionID  string      `json:"session_id"`
+	Name       string      `json:"name"`
+	Repository string      `json:"repository"`
+	Cwd        string      `json:"cwd"`
+	Model      string      `json:"model"`
+	Status     turn.Status `json:"status"`
+	Managed    bool        `json:"managed"`
 }
 
 // Sessions is the table of running sessions.
@@ -29,9 +29,9 @@ func (s Screen) Sessions(sessions []Running) string {
 	for i, r := range sessions {
 		status := cell{text: string(r.Status)}
 		switch r.Status {
-		case policy.StatusBusy:
+		case turn.StatusBusy:
 			status.style = green
-		case policy.StatusWaiting:
+		case turn.StatusWaiting:
 			status.style = red
 		default:
 		}
@@ -39,7 +39,7 @@ func (s Screen) Sessions(sessions []Running) string {
 			status.text, managed = status.text+"*", true
 		}
 		rows[i] = []cell{
-			{bold, r.Name}, {dim, policy.ShortID(r.SessionID)}, status, {text: cmp.Or(r.Repository, nothing)},
+			{bold, r.Name}, {dim, plain.ShortID(r.SessionID)}, status, {text: cmp.Or(r.Repository, nothing)},
 			{text: cmp.Or(s.path(r.Cwd), nothing)}, {text: cmp.Or(strings.TrimPrefix(r.Model, "claude-"), nothing)},
 		}
 	}

@@ -5,9 +5,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hookmgr/hookmgr/hookrt/report"
+	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/clock"
-	"github.com/hookmgr/hookmgr/policy/report"
+	"github.com/hookmgr/hookmgr/policy/config"
+	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
 const (
@@ -20,7 +23,7 @@ const (
 
 // Status is the table of managed sessions. Under each row are its objective, why it is not working,
 // and what it needs.
-func (s Screen) Status(views []policy.View) string {
+func (s Screen) Status(views []wording.View) string {
 	named := map[string]int{}
 	for _, v := range views {
 		named[v.Name]++
@@ -34,7 +37,7 @@ func (s Screen) Status(views []policy.View) string {
 		rows, func(i int) {
 			v, needs := views[i], report.Needs(views[i])
 			if named[v.Name] > 1 {
-				v.Objective = "#" + policy.ShortID(v.SessionID) + " " + v.Objective
+				v.Objective = "#" + plain.ShortID(v.SessionID) + " " + v.Objective
 			}
 			out.line("  ", fit(v.Objective, s.Width-2))
 			if !report.Explains(needs, v.Reason) {
@@ -47,12 +50,12 @@ func (s Screen) Status(views []policy.View) string {
 	return out.String()
 }
 
-func (s Screen) state(v policy.View) cell {
+func (s Screen) state(v wording.View) cell {
 	return cell{stateStyle(v.State), string(v.State) + " " + clock.Length(s.Now.Sub(v.Since))}
 }
 
 // context fills its bar at the trigger, and ends with the time to compaction where that is known.
-func (s Screen) context(v policy.View) cell {
+func (s Screen) context(v wording.View) cell {
 	if v.ContextTokens == nil {
 		return cell{dim, "unknown"}
 	}
@@ -71,7 +74,7 @@ func (s Screen) context(v policy.View) cell {
 	return c
 }
 
-func (s Screen) nextDue(v policy.View) cell {
+func (s Screen) nextDue(v wording.View) cell {
 	switch {
 	case v.NextDue == nil:
 		return cell{dim, nothing}
@@ -81,14 +84,14 @@ func (s Screen) nextDue(v policy.View) cell {
 	return cell{text: s.brief(*v.NextDue)}
 }
 
-func (s Screen) until(v policy.View) cell {
+func (s Screen) until(v wording.View) cell {
 	if v.Until == nil {
 		return cell{dim, nothing}
 	}
 	return cell{text: s.brief(*v.Until)}
 }
 
-func (s Screen) handover(v policy.View) cell {
+func (s Screen) handover(v wording.View) cell {
 	if v.Handover == nil {
 		return cell{dim, nothing}
 	}
@@ -102,7 +105,7 @@ func (s Screen) handover(v policy.View) cell {
 }
 
 // Detail is one session at length, and its latest decisions.
-func (s Screen) Detail(v policy.View, config policy.Config, recent []report.Line) string {
+func (s Screen) Detail(v wording.View, config config.Config, recent []report.Line) string {
 	out := sheet{Screen: s}
 	for line := range strings.Lines(v.Describe(config, s.Now)) {
 		label, text := line[:min(labelCells, len(line))], line[min(labelCells, len(line)):]
@@ -128,7 +131,7 @@ func (s Screen) Detail(v policy.View, config policy.Config, recent []report.Line
 }
 
 // StatusLine is a session in one line, with what matters most first, since the end may be cut.
-func (s Screen) StatusLine(v policy.View) string {
+func (s Screen) StatusLine(v wording.View) string {
 	parts := []string{"hookmgr: " + s.state(v).text}
 	if needs := report.Needs(v); len(needs) > 0 {
 		parts = append(parts, "! "+fit(needs[0], s.Width))

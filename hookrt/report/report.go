@@ -1,0 +1,104 @@
+// Package report turns journal entries into figures and a timeline. It does no I/O.
+package report
+
+import (
+	"slices"
+	"sort"
+	"strings"
+	"time"
+
+	"github.com/hookmgr/hookmgr/hookrt/git"
+	"github.com/hookmgr/hookmgr/hookrt/wording"
+	"github.com/hookmgr/hookmgr/policy"
+)
+
+// Report is what `hookmgr report` shows, and its JSON.
+type Report struct {
+	At time.Time `json:"at"`
+	// Since is nil when each session's span is that of its recent goals.
+	Since    *time.Time `json:"since"`
+	Sessions []Session  `json:"sessions"`
+	// Faults are hookmgr's own failures that belong to no session.
+	Faults []Note `json:"faults"`
+}
+
+// Session is what happened in one journal between From and To.
+type Session struct {
+	SessionID string       `json:"session_id"`
+	Name      string       `json:"name"`
+	Project   string       `json:"project"`
+	Objective string       `json:"objective"`
+	State     policy.State `json:"state"`
+	// Reason says why the session is in a state other than working.
+	Reason string `json:"reason"`
+	// Attention is what needs the operator now.
+	Attention []string `json:"attention"`
+
+	From    time.Time `json:"from"`
+	To      time.Time `json:"to"`
+	Seconds Seconds   `json:"seconds"`
+	Cycles  int64     `json:"cycles"`
+	Tokens  int64     `json:"tokens"`
+
+	Outages     []Outage    `json:"outages"`
+	Compactions []time.Time `json:"compactions"`
+	Handovers   []Event     `json:"handovers"`
+	// Commits is nil when git cannot tell.
+	Commits   []git.Commit `json:"commits"`
+	Questions []Note       `json:"questions"`
+	Denials   []Note       `json:"denials"`
+	Alerts    []Note       `json:"alerts"`
+	Faults    []Note       `json:"faults"`
+
+	Timeline []Span    `json:"timeline"`
+	Context  []Reading `json:"context"`
+}
+
+// Outage is a time in which the API did not answer, or a usage limit held.
+type Outage struct {
+	From time.Time `json:"from"`
+	To   time.Time `json:"to"`
+	Text string    `json:"text"`
+}
+
+// Event is something that happened once.
+type Event struct {
+	At   time.Time `json:"at"`
+	Text string    `json:"text"`
+}
+
+// Reading is the context in use, and where compaction was expected at the time.
+type Reading struct {
+	At      time.Time `json:"at"`
+	Tokens  int64     `json:"tokens"`
+	Trigger *int64    `json:"trigger"`
+}
+
+// Covers reports whether the session had a goal at t. It errs toward yes by a second, which is all
+// that a commit's time can tell.
+func (s *Session) Covers(t time.Time) bool {
+	i := sort.Search(len(s.Timeline), func(i int) bool { return !s.Timeline[i].To.Before(t) })
+	return i < len(s.Timeline) && s.Timeline[i].From.Sub(t) < time.Second
+}
+
+// Urgency orders sessions as status does.
+func (s *Session) Urgency() int {
+	return wording.View{State: s.State, Attention: s.Attention}.Urgency()
+}
+
+// Needs lists what a session needs from the operator. An ended goal needs nothing.
+func Needs(v wording.View) []string {
+	switch {
+	case v.State == policy.Ended:
+		return []string{}
+	case (v.State == policy.Blocked || v.State == policy.Gone) && !Explains(v.Attention, v.Reason):
+		return append([]string{v.Reason}, v.Attention...)
+	}
+	return append([]string{}, v.Attention...)
+}
+
+// Explains reports whether showing the reason beside the notes would add nothing.
+func Explains(notes []string, reason string) bool {
+	reason = strings.TrimPrefix(reason, "waiting on ")
+	return reason == "" || slices.ContainsFunc(notes, func(note string) bool { return strings.Contains(note, reason) })
+}

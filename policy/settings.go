@@ -1,0 +1,95 @@
+package policy
+
+import (
+	"strings"
+
+	"github.com/hookmgr/hookmgr/policy/config"
+	"github.com/hookmgr/hookmgr/policy/goal"
+	"github.com/hookmgr/hookmgr/policy/grammar"
+	"github.com/hookmgr/hookmgr/policy/note"
+	"github.com/hookmgr/hookmgr/policy/settings"
+)
+
+// set carries out a command that changes a setting. One that is refused leaves the old setting.
+func (p *pass) set(command grammar.Command, dir string) error {
+	s, next := p.s, p.s.Settings
+	name := next.Set(command, s.Goal.SpentSoFar())
+	var err error
+	switch c := command.(type) {
+	case grammar.SetRules:
+		return p.setRules(config.Rules{Text: c.Text}, note.RulesSet.With(note.Excerpt(c.Text)))
+	case grammar.ClearRules:
+		return p.setRules(config.Rules{}, note.RulesSet.With())
+	case grammar.RulesFrom:
+		return p.rulesFrom(p.facts.Own().Resolve(c.Path, dir))
+	case grammar.Until:
+		s.Goal.SetEnd(&c.End)
+		p.tell(note.RunsUntil.With())
+		p.reopen()
+		return nil
+	case grammar.Handover:
+		err = p.checkHandover(c, &next)
+	case grammar.Revive:
+		name, err = settings.Revive, p.setRevive(c.On, &next)
+	}
+	if err != nil {
+		return err
+	}
+	s.Settings = next
+	p.tell(note.Setting.With(string(name)))
+	switch name {
+	case settings.Budgeted:
+		p.reopen()
+	case settings.Every:
+		s.Goal.ShortenHold(next.Interval())
+	case settings.Handover:
+		s.Handovers.Pin(nil, p.facts.FileDigest)
+	default:
+	}
+	return nil
+}
+
+// reopen takes up a goal again whose limit has just been lifted.
+func (p *pass) reopen() {
+	if g := p.s.Goal; (g.WindsDown() || g.Is(goal.Ended)) && p.activate() == nil {
+		p.tell(note.GoesOn.With(note.Excerpt(g.Objective.Text)))
+	}
+}
+
+func (p *pass) checkHandover(c grammar.Handover, next *settings.Settings) error {
+	path := p.site().Typed(c.Path, p.now)
+	if err := p.facts.Writable(path); c.Path != "" && err != nil {
+		return note.BadHandoverPath.Because(note.From(err))
+	}
+	err := p.prepareLaunch(next, c.Clear)
+	if err == nil && c.Path != "" && p.site().NeedsDialog(path) {
+		p.tell(note.HandoverAppended.With(path))
+	}
+	return err
+}
+
+func (p *pass) setRevive(on bool, next *settings.Settings) error {
+	if next.SetRevive(nil); !on {
+		return p.prepareLaunch(next, false)
+	}
+	recipe, err := p.facts.Recipe(p.s)
+	if err != nil {
+		return note.CannotLaunch.Because(note.From(err))
+	}
+	next.SetRevive(&recipe)
+	if err = p.prepareLaunch(next, true); err == nil && len(recipe.Withheld) > 0 {
+		p.tell(note.CredentialsWarning.With(strings.Join(recipe.Withheld, " and ")))
+	}
+	return err
+}
+
+// prepareLaunch checks that a client can be launched with the operator's restrictions, if the settings call for one.
+func (p *pass) prepareLaunch(next *settings.Settings, asked bool) error {
+	if err := next.KeepFlags(p.arguments); err != nil {
+		return note.CannotLaunch.Because(note.From(err))
+	}
+	if asked && next.Flags.HasSettings() {
+		p.tell(note.IsolationWarning.With())
+	}
+	return nil
+}

@@ -1,0 +1,50 @@
+package words
+
+import (
+	"strings"
+
+	"github.com/hookmgr/hookmgr/policy/launch"
+	"github.com/hookmgr/hookmgr/policy/mail"
+	"github.com/hookmgr/hookmgr/policy/plain"
+)
+
+// MarkPrefix begins the label by which a message is found in the transcript.
+const MarkPrefix = Tag + " " + mail.IDPrefix
+
+func mark(id string) string { return Tag + " " + id + "]" }
+
+// Marks returns the ids of the messages that a text carries.
+func Marks(text string) (ids []string) {
+	for _, rest := range strings.Split(text, MarkPrefix)[1:] {
+		if digits, _, closed := strings.Cut(rest, "]"); closed && len(digits) == 8 && mail.IsID(mail.IDPrefix+digits) {
+			ids = append(ids, mail.IDPrefix+digits)
+		}
+	}
+	return ids
+}
+
+// StatesGoal reports whether a text holds the brief or the reminder. Quoted text cannot pass for either.
+func StatesGoal(text string) bool {
+	return strings.Contains(text, label+"The goal stands") || strings.Contains(text, label+"The operator has given") ||
+		strings.Contains(text, label+"An agent has given")
+}
+
+// TicketIn returns the ticket of a Launch prompt, or nil for any other.
+func TicketIn(prompt string) *launch.Ticket {
+	rest, ok := strings.CutPrefix(prompt, launchPrefix)
+	if !ok {
+		return nil
+	}
+	word, _ := plain.CutWord(rest)
+	session, nonce, _ := strings.Cut(strings.TrimSuffix(word, "."), "/")
+	return &launch.Ticket{Session: session, Nonce: nonce}
+}
+
+// IsNotification reports whether the client itself made a prompt.
+func IsNotification(prompt string) bool { return strings.HasPrefix(prompt, "<task-notification>") }
+
+// IsWake reports whether a prompt is one of hookmgr's own wakes.
+func IsWake(prompt string) bool {
+	head := plain.Head(prompt, 400)
+	return IsNotification(prompt) && !strings.Contains(head, "<task-id>") && strings.Contains(head, Tag)
+}

@@ -30,9 +30,9 @@ func (o Options) clientFinding() Finding {
 
 // pluginSwitch returns what a settings file says about the hookmgr plugin, from any marketplace.
 func pluginSwitch(root gjson.Result) (enabled, set bool) {
-	for _, m := range members(field(root, "enabledPlugins")) {
-		if strings.HasPrefix(m.key, "hookmgr@") {
-			enabled, set = enabled || m.value.Type == gjson.True, true
+	for name, value := range field(root, "enabledPlugins").ForEach {
+		if strings.HasPrefix(name.Str, "hookmgr@") {
+			enabled, set = enabled || value.Type == gjson.True, true
 		}
 	}
 	return enabled, set

@@ -2,6 +2,7 @@ package install
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,19 +10,20 @@ import (
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
 
 	"github.com/hookmgr/hookmgr/hookrt/client"
 )
 
 const jsonSpace = " \t\r\n"
 
-// A document is the text of a settings file. It is edited by splicing at the offsets that gjson reports,
-// so bytes outside an edit never change. An edit outdates every value read before it.
+// A document is the text of a settings file. Bytes outside an edit never change. An edit outdates every value read before it.
 type document struct {
-	path string
-	text string
+	path, text string
 	// newline and indent are the file's own. A file on one line has no newline.
 	newline, indent string
+	// err is the first refusal. No edit follows one.
+	err error
 }
 
 // A FileError says what is wrong at one place in a file.
@@ -54,9 +56,9 @@ func parseDocument(path, text string) (*document, error) {
 	if !root.IsObject() {
 		return nil, d.errorAt(root.Index, "the settings are %s, not an object", kind(root))
 	}
-	if all := members(root); len(all) > 0 {
+	if size(root) > 0 {
 		var ownLine bool
-		if d.indent, ownLine = lineStart(d.spaceBefore(all[0].start)); !ownLine {
+		if d.indent, ownLine = lineStart(d.spaceBefore(root.Index + strings.IndexByte(root.Raw, '"'))); !ownLine {
 			d.newline = ""
 		}
 	}
@@ -83,6 +85,10 @@ func (d *document) errorAt(offset int, format string, args ...any) error {
 	before := strings.TrimPrefix(d.text[:offset], client.BOM)
 	line, _ := lineStart(before)
 	return &FileError{d.path, 1 + strings.Count(before, "\n"), 1 + utf8.RuneCountInString(line), fmt.Sprintf(format, args...)}
+}
+
+func (d *document) refuse(at gjson.Result, format string, args ...any) {
+	d.err = cmp.Or(d.err, d.errorAt(at.Index, format, args...))
 }
 
 // lineStart returns what follows the last line break in text, and whether there is one.
@@ -112,43 +118,16 @@ func (d *document) root() gjson.Result {
 	return root
 }
 
-// get returns the value under a chain of keys.
-func (d *document) get(keys ...string) gjson.Result {
-	value := d.root()
-	for _, key := range keys {
-		value = field(value, key)
-	}
-	return value
-}
+func (d *document) get(keys ...string) gjson.Result { return field(d.root(), keys...) }
 
-// A member is an item of a list, or a key and value of an object.
-type member struct {
-	key        string
-	value      gjson.Result
-	start, end int
-}
-
-func members(container gjson.Result) []member {
-	if container.Type != gjson.JSON {
-		return nil
-	}
-	var all []member
-	for key, value := range container.ForEach {
-		m := member{key.Str, value, value.Index, value.Index + len(value.Raw)}
-		if key.Type == gjson.String {
-			m.start = key.Index
-		}
-		all = append(all, m)
-	}
-	return all
-}
-
-// field returns an object's value for key. Of two with the same key the last counts, as in the client.
-func field(object gjson.Result, key string) (value gjson.Result) {
-	if object.IsObject() {
-		for _, m := range members(object) {
-			if m.key == key {
-				value = m.value
+// field returns the value under a chain of keys. Of two with the same key the last counts, as in the client.
+func field(value gjson.Result, keys ...string) gjson.Result {
+	for _, want := range keys {
+		object := value
+		value = gjson.Result{}
+		for key, member := range object.ForEach {
+			if key.Str == want {
+				value = member
 			}
 		}
 	}
@@ -156,40 +135,71 @@ func field(object gjson.Result, key string) (value gjson.Result) {
 }
 
 // items returns the values of a list, and none for anything else.
-func items(list gjson.Result) (values []gjson.Result) {
-	if list.IsArray() {
-		for _, m := range members(list) {
-			values = append(values, m.value)
-		}
+func items(list gjson.Result) []gjson.Result {
+	if !list.IsArray() {
+		return nil
 	}
-	return values
+	return list.Array()
+}
+
+// size counts the members of a list or an object.
+func size(container gjson.Result) (n int) {
+	if container.Type == gjson.JSON {
+		container.ForEach(func(_, _ gjson.Result) bool { n++; return true })
+	}
+	return n
 }
 
 func (d *document) spaceBefore(offset int) string {
 	return d.text[len(strings.TrimRight(d.text[:offset], jsonSpace)):offset]
 }
 
-func (d *document) splice(start, end int, text string) { d.text = d.text[:start] + text + d.text[end:] }
+// pathTo names a value for sjson, which would take the first of two equal keys, and a leading colon for a mark.
+func (d *document) pathTo(value gjson.Result) string {
+	path := strings.ReplaceAll(value.Path(d.text), ".:", `.\:`)
+	if gjson.Get(d.text, path).Index != value.Index {
+		d.refuse(value, "a key in %s appears twice, and the client reads only the last", path)
+	}
+	return path
+}
 
 func (d *document) replace(value gjson.Result, raw string) {
-	d.splice(value.Index, value.Index+len(value.Raw), raw)
+	if value.Index == d.root().Index { // No path of sjson's names the root.
+		d.keep(strings.Replace(d.text, value.Raw, raw, 1), nil)
+	} else {
+		d.keep(sjson.SetRaw(d.text, d.pathTo(value), raw))
+	}
+}
+
+// remove takes a value out, with its key and one comma. It undoes add.
+func (d *document) remove(value gjson.Result) { d.keep(sjson.Delete(d.text, d.pathTo(value))) }
+
+func (d *document) keep(text string, err error) {
+	if d.err = cmp.Or(d.err, err); d.err == nil {
+		d.text = text
+	}
 }
 
 // add appends valid JSON to a list, or under key to an object, laid out like its neighbours.
+// It sets the whole container, because sjson puts a new member after the last line break.
 func (d *document) add(container gjson.Result, key, raw string) {
-	if all := members(container); len(all) > 0 {
-		last := all[len(all)-1]
-		lead := d.spaceBefore(last.start)
-		d.splice(last.end, last.end, ","+d.layOut(lead, key, raw))
+	if d.err != nil {
 		return
 	}
+	end := len(container.Raw) - 1
+	head := strings.TrimRight(container.Raw[:end], jsonSpace)
 	var lead, tail string
-	if d.newline != "" {
+	if size(container) > 0 {
+		for name, member := range container.ForEach {
+			lead = d.spaceBefore(cmp.Or(name.Index, member.Index))
+		}
+		head, tail = head+",", container.Raw[len(head):end]
+	} else if d.newline != "" {
 		line, _ := lineStart(d.text[:container.Index])
-		tail = d.newline + line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+		tail = d.newline + strings.TrimSuffix(line, strings.TrimLeft(line, " \t"))
 		lead = tail + d.indent
 	}
-	d.splice(container.Index+1, container.Index+len(container.Raw)-1, d.layOut(lead, key, raw)+tail)
+	d.replace(container, head+d.layOut(lead, key, raw)+tail+container.Raw[end:])
 }
 
 // layOut formats a member to follow the white space lead: indented if that starts a line, else compact.
@@ -206,22 +216,6 @@ func (d *document) layOut(lead, key, raw string) string {
 		lead += jsonString(key) + colon
 	}
 	return lead + strings.ReplaceAll(value.String(), "\n", d.newline)
-}
-
-// remove takes value out of container, with its key and one comma. It undoes add.
-func (d *document) remove(container, value gjson.Result) {
-	all := members(container)
-	for i, m := range all {
-		switch {
-		case m.value.Index != value.Index:
-		case i > 0:
-			d.splice(all[i-1].end, m.end, "")
-		case len(all) > 1:
-			d.splice(m.start, all[1].start, "")
-		default:
-			d.splice(container.Index+1, container.Index+len(container.Raw)-1, "")
-		}
-	}
 }
 
 // jsonString quotes text and leaves a shell line's & and > readable.

@@ -38,21 +38,23 @@ func (d *document) flaws() (found []flaw) {
 	modes := []string{"default", "manual", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions"}
 	expect(!mode.Exists() || slices.Contains(modes, mode.Str), mode, "permissions.defaultMode", "be one of "+strings.Join(modes, ", "))
 
+	// Each type of hook has one key that it cannot do without.
+	required := map[string]string{"command": "command", "http": "url", "mcp_tool": "tool", "prompt": "prompt", "agent": "prompt"}
 	all := d.get("hooks")
 	if !expect(all.Type == gjson.Null || all.IsObject(), all, "hooks", "be an object") {
 		return found
 	}
-	for _, event := range members(all) {
+	for event, groups := range all.ForEach {
 		// The client does not run the rest of a file without one of its guards.
-		fatal = event.key == "PreToolUse" || event.key == "PermissionRequest"
-		name := "hooks." + event.key
-		expect(event.value.Type == gjson.Null || event.value.IsArray(), event.value, name, "be a list")
-		for _, group := range items(event.value) {
+		fatal = event.Str == "PreToolUse" || event.Str == "PermissionRequest"
+		name := "hooks." + event.Str
+		expect(groups.Type == gjson.Null || groups.IsArray(), groups, name, "be a list")
+		for _, group := range items(groups) {
 			matcher, handlers := field(group, "matcher"), field(group, "hooks")
 			expect(!matcher.Exists() || matcher.Type == gjson.String, matcher, "a matcher in "+name, "be a string")
 			expect(handlers.IsArray(), group, "an entry of "+name, `have a "hooks" list`)
 			for _, handler := range items(handlers) {
-				key, timeout := requiredKey(field(handler, "type").Str), field(handler, "timeout")
+				key, timeout := required[field(handler, "type").Str], field(handler, "timeout")
 				if expect(key != "", handler, "a hook in "+name, "have the type command, http, mcp_tool, prompt or agent") {
 					expect(field(handler, key).Type == gjson.String, handler, "a hook in "+name, "have a "+jsonString(key))
 				}
@@ -61,19 +63,4 @@ func (d *document) flaws() (found []flaw) {
 		}
 	}
 	return found
-}
-
-// requiredKey returns the key that a type of hook cannot do without, or "" for an unknown type.
-func requiredKey(hookType string) string {
-	switch hookType {
-	case "command":
-		return "command"
-	case "http":
-		return "url"
-	case "mcp_tool":
-		return "tool"
-	case "prompt", "agent":
-		return "prompt"
-	}
-	return ""
 }

@@ -64,7 +64,7 @@ func (p *planner) removeEntries() error {
 	remove := func(s *settings) error {
 		s.removeStatusLine()
 		s.removeHooks()
-		return nil
+		return s.err
 	}
 	if err := p.editSettings(p.Settings, remove); err != nil {
 		return err

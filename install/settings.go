@@ -35,7 +35,7 @@ func openSettings(path string, file content, recorded origin) (*settings, error)
 	s := &settings{d, recorded}
 	if !s.holdsOurs() {
 		s.origin = origin{Absent: !file.exists}
-		if file.exists && len(members(d.root())) == 0 {
+		if file.exists && size(d.root()) == 0 {
 			s.Blank = &file.text
 		}
 	}
@@ -47,11 +47,14 @@ func openSettings(path string, file content, recorded origin) (*settings, error)
 
 // content returns the file as edited. One that is left with no setting goes back to what it was.
 func (s *settings) content() content {
-	switch empty := len(members(s.root())) == 0; {
-	case empty && s.Absent:
+	switch root := s.root(); {
+	case size(root) > 0:
+	case s.Absent:
 		return content{}
-	case empty && s.Blank != nil:
+	case s.Blank != nil:
 		return content{*s.Blank, true}
+	default:
+		s.replace(root, "{}")
 	}
 	return content{s.text, true}
 }
@@ -61,17 +64,7 @@ func (d *document) holdsOurs() bool {
 	return ours || d.hasHooks()
 }
 
-func (d *document) hasHooks() bool {
-	_, found := d.firstEntry()
-	return found
-}
-
-func (d *document) firstEntry() (entry, bool) {
-	for e := range d.ourEntries {
-		return e, true
-	}
-	return entry{}, false
-}
+func (d *document) hasHooks() bool { return len(d.ourEntries()) > 0 }
 
 // An entry is one of hookmgr's handlers and what surrounds it.
 type entry struct {
@@ -79,102 +72,87 @@ type entry struct {
 	groups, group, handler gjson.Result
 }
 
-func (d *document) ourEntries(yield func(entry) bool) {
+func (d *document) ourEntries() (found []entry) {
 	all := d.get("hooks")
-	if !all.IsObject() {
-		return
-	}
-	for _, event := range members(all) {
-		for _, group := range items(event.value) {
+	for event, groups := range all.ForEach {
+		for _, group := range items(groups) {
 			for _, handler := range items(field(group, "hooks")) {
-				if hooks.OwnsHandler(field(handler, "command").Str) && !yield(entry{event.key, event.value, group, handler}) {
-					return
+				if all.IsObject() && hooks.OwnsHandler(field(handler, "command").Str) {
+					found = append(found, entry{event.Str, groups, group, handler})
 				}
 			}
 		}
 	}
+	return found
 }
 
 // hooksCurrent reports whether hookmgr's entries are those of this release, however they are laid out or grouped.
 func (d *document) hooksCurrent() bool {
-	found := map[string][]entry{}
-	for e := range d.ourEntries {
-		found[e.event] = append(found[e.event], e)
-	}
-	events := hooks.Events()
-	for _, event := range events {
-		if len(found[event.Name]) != len(event.Groups) {
-			return false
-		}
+	found, wanted := d.ourEntries(), 0
+	for _, event := range hooks.Events() {
 		for _, want := range event.Groups {
-			if !slices.ContainsFunc(found[event.Name], func(e entry) bool {
-				return field(e.group, "matcher").Str == gjson.Get(want, "matcher").Str &&
+			if wanted++; !slices.ContainsFunc(found, func(e entry) bool {
+				return e.event == event.Name && field(e.group, "matcher").Str == gjson.Get(want, "matcher").Str &&
 					reflect.DeepEqual(e.handler.Value(), gjson.Get(want, "hooks.0").Value())
 			}) {
 				return false
 			}
 		}
 	}
-	return len(found) == len(events)
+	return len(found) == wanted
 }
 
 // addHooks makes hookmgr's entries those of this release.
 func (s *settings) addHooks() error {
-	if err := s.checkSlot(s.root(), "hooks", "{}"); err != nil {
-		return err
+	s.checkSlot(s.root(), "hooks", "an object")
+	for _, event := range hooks.Events() {
+		s.checkSlot(s.get("hooks"), event.Name, "a list")
 	}
-	events := hooks.Events()
-	for _, event := range events {
-		if err := s.checkSlot(s.get("hooks"), event.Name, "[]"); err != nil {
-			return err
-		}
-	}
-	if s.hooksCurrent() {
-		return nil
+	if s.err != nil || s.hooksCurrent() {
+		return s.err
 	}
 	s.removeHooks()
 	s.fill(s.root(), "hooks", "hooks", "{}")
-	for _, event := range events {
+	for _, event := range hooks.Events() {
 		s.fill(s.get("hooks"), event.Name, "hooks."+event.Name, "[]")
 		for _, group := range event.Groups {
 			s.add(s.get("hooks", event.Name), "", group)
 		}
 	}
-	return nil
+	return s.err
 }
 
 // removeHooks takes hookmgr's entries out, with each list and object that this leaves empty.
 func (s *settings) removeHooks() {
-	for e, ok := s.firstEntry(); ok; e, ok = s.firstEntry() {
-		switch all, handlers := s.get("hooks"), field(e.group, "hooks"); {
-		case len(members(handlers)) > 1:
-			s.remove(handlers, e.handler)
-		case len(members(e.groups)) > 1:
-			s.remove(e.groups, e.group)
+	for left := s.ourEntries(); len(left) > 0 && s.err == nil; left = s.ourEntries() {
+		switch all, e := s.get("hooks"), left[0]; {
+		case size(field(e.group, "hooks")) > 1:
+			s.remove(e.handler)
+		case size(e.groups) > 1:
+			s.remove(e.group)
 		case s.restore("hooks."+e.event, e.groups):
-		case len(members(all)) > 1:
-			s.remove(all, e.groups)
+		case size(all) > 1:
+			s.remove(e.groups)
 		case !s.restore("hooks", all):
-			s.remove(s.root(), all)
+			s.remove(all)
 		}
 	}
 }
 
-// checkSlot refuses a key that is there twice, or that holds neither null nor the same kind of value as empty.
-func (d *document) checkSlot(object gjson.Result, key, empty string) error {
+// checkSlot refuses a key that is there twice, or that holds neither null nor the kind of value wanted.
+func (d *document) checkSlot(object gjson.Result, key, want string) {
 	seen := false
-	for _, m := range members(object) {
+	for name, value := range object.ForEach {
 		switch {
-		case m.key != key:
+		case name.Str != key:
 			continue
 		case seen:
-			return d.errorAt(m.start, "%q appears twice, and the client reads only the last", key)
-		case m.value.Type != gjson.Null && m.value.Raw[0] != empty[0]:
-			return d.errorAt(m.value.Index, "%q is %s, but must be %s", key, kind(m.value), kind(gjson.Parse(empty)))
+			d.refuse(name, "%q appears twice, and the client reads only the last", key)
+		case value.Type != gjson.Null && kind(value) != want:
+			d.refuse(value, "%q is %s, but must be %s", key, kind(value), want)
 		}
 		seen = true
 	}
-	return nil
 }
 
 // fill gives key the value raw unless it holds something, and remembers under path a null or empty value that was there.
@@ -183,7 +161,7 @@ func (s *settings) fill(object gjson.Result, key, path, raw string) {
 	case !value.Exists():
 		delete(s.Replaced, path)
 		s.add(object, key, raw)
-	case len(members(value)) == 0:
+	case size(value) == 0:
 		s.Replaced[path] = value.Raw
 		s.replace(value, raw)
 	}

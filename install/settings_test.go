@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hookmgr/hookmgr/hookrt/client"
+	"github.com/hookmgr/hookmgr/hooks"
 )
 
 const usual = `{
@@ -188,4 +189,19 @@ func FuzzSettingsEdit(f *testing.F) {
 			t.Error("the flaws are not bounded")
 		}
 	})
+}
+
+func TestUninstallAmongOddKeys(t *testing.T) {
+	ours := `[{"hooks":[{"command":` + jsonString(hooks.Launcher("hook", "exit 0")) + `}]}]`
+	for _, key := range []string{":Stop", "", "a.b", "*", "-1", "0", "#", `"`, `\`, "@this", "a|b"} {
+		w := newWorld(t)
+		w.write(w.settingsPath(Project), `{"hooks":{"Stop":[1],`+jsonString(key)+`:`+ours+`},"a":1,"a":2}`)
+		w.do(Uninstall)
+		w.equal(w.read(w.settingsPath(Project)), `{"hooks":{"Stop":[1]},"a":1,"a":2}`)
+	}
+	w := newWorld(t)
+	w.write(w.settingsPath(Project), `{"hooks":{"Stop":[1],"Stop":`+ours+`}}`)
+	if _, err := Uninstall(w.Options); err == nil || !strings.Contains(err.Error(), ":1:29: a key in hooks.Stop appears twice") {
+		t.Errorf("uninstall with a doubled key gave %v", err)
+	}
 }

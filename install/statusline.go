@@ -46,23 +46,19 @@ func shellQuote(text string) string {
 // addStatusLine puts hookmgr's status line around the file's own, or else around shadowed,
 // the statusLine object that applies without this file.
 func (s *settings) addStatusLine(shadowed gjson.Result) error {
-	if err := s.checkSlot(s.root(), "statusLine", "{}"); err != nil {
-		return err
-	}
-	object := s.get("statusLine")
-	command := field(object, "command")
+	s.checkSlot(s.root(), "statusLine", "an object")
+	object, command := s.get("statusLine"), s.get("statusLine", "command")
 	if line, ours := parseStatusLine(command.Str); ours && !line.inherited && line.theirs != "" {
-		return nil
-	} else if !ours && len(members(object)) > 0 {
+		return s.err
+	} else if !ours && size(object) > 0 {
 		if command.Str == "" {
-			return s.errorAt(object.Index, `"statusLine" has no command`)
-		}
-		if !utf8.ValidString(command.Raw) {
-			return s.errorAt(command.Index, "the status line's command is not UTF-8; save the file as UTF-8")
+			s.refuse(object, `"statusLine" has no command`)
+		} else if !utf8.ValidString(command.Raw) {
+			s.refuse(command, "the status line's command is not UTF-8; save the file as UTF-8")
 		}
 		s.Replaced["statusLine.command"] = command.Raw
 		s.replace(command, jsonString(statusLine{theirs: command.Str}.command()))
-		return nil
+		return s.err
 	}
 	if field(shadowed, "command").Str == "" {
 		shadowed = gjson.Parse(`{"type":"command","command":""}`)
@@ -74,22 +70,21 @@ func (s *settings) addStatusLine(shadowed gjson.Result) error {
 	want := statusLine{theirs, true}.command()
 	if !command.Exists() {
 		s.fill(s.root(), "statusLine", "statusLine", "{}")
-		for _, m := range members(shadowed) {
-			if m.key != "" {
-				s.add(s.get("statusLine"), m.key, m.value.Raw)
+		for key := range shadowed.ForEach {
+			if key.Str != "" && !s.get("statusLine", key.Str).Exists() {
+				s.add(s.get("statusLine"), key.Str, field(shadowed, key.Str).Raw)
 			}
 		}
 	}
 	if command := s.get("statusLine", "command"); command.Str != want {
 		s.replace(command, jsonString(want))
 	}
-	return nil
+	return s.err
 }
 
 // removeStatusLine gives the file its own status line back, or leaves it none.
 func (s *settings) removeStatusLine() {
-	object := s.get("statusLine")
-	command := field(object, "command")
+	object, command := s.get("statusLine"), s.get("statusLine", "command")
 	switch line, ours := parseStatusLine(command.Str); {
 	case !ours:
 	case line.theirs != "" && !line.inherited:
@@ -98,7 +93,7 @@ func (s *settings) removeStatusLine() {
 			s.replace(command, jsonString(line.theirs))
 		}
 	case !s.restore("statusLine", object):
-		s.remove(s.root(), object)
+		s.remove(object)
 	}
 }
 

@@ -11,52 +11,39 @@ import (
 
 // addBinary puts hookmgr where the entries look first. A link to the one on PATH follows its upgrades;
 // any other is copied, because `go run` and unpacked archives do not last.
-func (p *planner) addBinary() error {
+func (p *planner) addBinary() {
 	path := p.binaryEntry()
-	// This also keeps a link on PATH that leads here from becoming a loop.
-	if sameFile(path, p.Executable) {
-		return nil
-	}
 	change := Change{Action: Create, Path: path}
 	info, err := os.Lstat(path)
 	if err == nil {
 		change.Action = Update
 	}
-	if onPath, lookErr := exec.LookPath("hookmgr"); lookErr == nil && sameFile(onPath, p.Executable) {
+	switch onPath, lookErr := exec.LookPath("hookmgr"); {
+	case sameFile(path, p.Executable): // This also keeps a link on PATH that leads here from becoming a loop.
+		return
+	case lookErr == nil && sameFile(onPath, p.Executable):
 		change.Detail = "a link to " + onPath
-		change.apply = func() error {
-			if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-				return err
-			}
-			return renameio.Symlink(onPath, path)
-		}
-	} else {
-		if err == nil && info.Mode().IsRegular() && isExecutable(path) && sameBytes(path, p.Executable) {
-			return nil
-		}
+		change.apply = inFolder(path, func() error { return renameio.Symlink(onPath, path) })
+	case err == nil && info.Mode().IsRegular() && isExecutable(path) && sameBytes(path, p.Executable):
+		return
+	default:
 		program, err := os.ReadFile(p.Executable)
-		if err != nil {
-			return err
-		}
+		p.fail(err)
 		change.Detail = "a copy of " + p.Executable
-		change.apply = func() error {
-			if err := writeFile(path, program, 0o755); err != nil {
-				return err
-			}
-			return os.Chmod(path, 0o755)
-		}
+		change.apply = inFolder(path, func() error {
+			return renameio.WriteFile(path, program, 0o755, renameio.WithStaticPermissions(0o755), renameio.WithTempDir(filepath.Dir(path)))
+		})
 	}
 	p.first = append(p.first, change)
-	return p.willWrite(path)
+	p.willWrite(path)
 }
 
-func (p *planner) removeBinary() error {
+func (p *planner) removeBinary() {
 	path := p.binaryEntry()
-	if _, err := os.Lstat(path); err != nil {
-		return nil
+	if _, err := os.Lstat(path); err == nil {
+		p.last = append(p.last, Change{Action: Remove, Path: path, apply: func() error { return os.Remove(path) }})
+		p.willWrite(path)
 	}
-	p.last = append(p.last, Change{Action: Remove, Path: path, apply: func() error { return os.Remove(path) }})
-	return p.willWrite(path)
 }
 
 // binaryEntry is the binary's path with links resolved in its folder only: the last part may be hookmgr's own link.

@@ -47,46 +47,26 @@ func readCrontab() (string, error) {
 	return table, err
 }
 
-func (p *planner) addCronLine() error {
-	table, err := readCrontab()
-	if errors.Is(err, exec.ErrNotFound) {
+// planCron does not let a broken cron stand in the way of uninstalling.
+func (p *planner) planCron(wanted bool) {
+	var line string
+	before, err := readCrontab()
+	switch absent := errors.Is(err, exec.ErrNotFound); {
+	case wanted && absent:
 		p.note("This machine has no crontab. %s. Install cron and run hookmgr install again, or run `hookmgr tick` each minute some other way.", withoutTick)
-		return nil
-	} else if err != nil {
-		return fmt.Errorf("%w; mend that, or use --no-cron", err)
-	}
-	line, err := p.cronLine()
-	if err == nil {
-		p.setCronLine(table, line)
-	}
-	return err
-}
-
-// removeCronLine does not let a broken cron stand in the way of uninstalling.
-func (p *planner) removeCronLine() {
-	if table, err := readCrontab(); err == nil {
-		p.setCronLine(table, "")
-	} else if !errors.Is(err, exec.ErrNotFound) {
+	case wanted && err != nil:
+		p.fail(fmt.Errorf("%w; mend that, or use --no-cron", err))
+	case wanted:
+		line, err = p.cronLine()
+		p.fail(err)
+	case err != nil && !absent:
 		p.note("The crontab stays as it is, because %v. If it has a line for hookmgr, remove that with `crontab -e`.", err)
 	}
-}
-
-func (p *planner) setCronLine(before, line string) {
-	after := setLines(before, line, isOurCronLine)
-	if after == before {
-		return
+	if after := setLines(before, line, isOurCronLine); err == nil && after != before {
+		p.Changes = append(p.Changes, Change{
+			Action: Update, Path: "crontab", before: before, after: after,
+			outdated: func() bool { now, err := readCrontab(); return err != nil || now != before },
+			apply:    func() error { _, err := run(after, "crontab", "-"); return err },
+		})
 	}
-	p.Changes = append(p.Changes, Change{
-		Action: Update, Path: "crontab", before: before, after: after,
-		check: func() error {
-			if now, err := readCrontab(); err != nil || now != before {
-				return changedMeanwhile("the crontab")
-			}
-			return nil
-		},
-		apply: func() error {
-			_, err := run(after, "crontab", "-")
-			return err
-		},
-	})
 }

@@ -81,18 +81,15 @@ func (p *planner) entryFindings() (findings []Finding) {
 
 func (p *planner) commandFindings(fix string) (findings []Finding) {
 	for _, command := range hooks.Commands() {
-		// The user's command hides the project's.
 		path := p.commandPath(User, command.Name)
-		file, _ := readContent(path)
-		if !file.exists {
+		if !p.draft(path).before.exists { // The user's command hides the project's.
 			path = p.commandPath(Project, command.Name)
-			file, _ = readContent(path)
 		}
 		level := Warn
 		if command.Name == "manage" {
 			level = Fail
 		}
-		switch {
+		switch file := p.draft(path).before; {
 		case !file.exists:
 			findings = append(findings, Finding{"commands", level, "/" + command.Name + " has no command file", "To add it, " + fix})
 		case !hooks.OwnsCommand(file.text):
@@ -111,19 +108,14 @@ func (p *planner) commandFindings(fix string) (findings []Finding) {
 func (p *planner) settingsProblems() (findings []Finding) {
 	var sources client.Sources
 	for _, file := range p.settingsFiles() {
-		draft, err := p.drafts.open(file.Path)
-		var d *document
-		if err == nil {
-			d, err = parseDocument(file.Path, draft.after.text)
-		}
+		d := p.peek(file.Path)
 		// A broken file takes only its own hooks with it.
 		level := Warn
-		if draft != nil && hooks.OwnsHandler(draft.after.text) {
+		if hooks.OwnsHandler(p.draft(file.Path).after.text) {
 			level = Fail
 		}
-		if err != nil {
-			findings = append(findings, Finding{"settings", level, err.Error(), "Mend it: the client ignores the whole file, hooks included."})
-			continue
+		if d.err != nil {
+			findings = append(findings, Finding{"settings", level, d.err.Error(), "Mend it: the client ignores the whole file, hooks included."})
 		}
 		sources = append(sources, client.Source{File: file, JSON: d.root()})
 		for _, flaw := range d.flaws() {

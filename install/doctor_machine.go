@@ -27,19 +27,18 @@ func (o Options) binaryFinding() Finding {
 }
 
 func (o Options) schedulerFinding(state State) Finding {
-	var problem, where string
+	check, where := o.cronProblem, "cron"
 	if o.GOOS == "darwin" {
-		problem, where = o.agentProblem(), "launchd"
-	} else {
-		problem, where = o.cronProblem(), "cron"
+		check, where = o.agentProblem, "launchd"
 	}
-	switch {
+	switch problem := check(); {
 	case problem == "":
 		return passed("scheduler", "%s runs the tick each minute", where)
 	case state.ticking():
 		return passed("scheduler", "%s, but ticks arrive", problem)
+	default:
+		return Finding{"scheduler", Warn, problem + ". " + withoutTick, "With " + where + " working, run `hookmgr install`."}
 	}
-	return Finding{"scheduler", Warn, problem + ". " + withoutTick, "With " + where + " working, run `hookmgr install`."}
 }
 
 func (o Options) cronProblem() string {

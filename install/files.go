@@ -32,25 +32,13 @@ func readContent(path string) (content, error) {
 type draft struct {
 	path          string
 	before, after content
+	// err says why the file cannot be read.
+	err error
 }
 
-// drafts lets each step of planning see the edits of the steps before it.
-type drafts []*draft
-
-// open returns the one draft of the file that path leads to.
-func (all *drafts) open(path string) (*draft, error) {
-	path = resolve(path)
-	for _, d := range *all {
-		if d.path == path {
-			return d, nil
-		}
-	}
+func newDraft(path string) *draft {
 	now, err := readContent(path)
-	if err != nil {
-		return nil, err
-	}
-	*all = append(*all, &draft{path, now, now})
-	return (*all)[len(*all)-1], nil
+	return &draft{path, now, now, err}
 }
 
 // resolve follows symbolic links, also those to a file that does not exist yet, so that a write keeps them.
@@ -79,13 +67,13 @@ func resolve(path string) string {
 // change returns the step that writes the draft. A new file gets mode.
 func (d *draft) change(mode fs.FileMode) Change {
 	c := Change{Action: Update, Path: d.path, before: d.before.text, after: d.after.text}
-	c.check = func() error {
-		if now, err := readContent(d.path); err != nil || now != d.before {
-			return changedMeanwhile(d.path)
-		}
-		return nil
+	c.outdated = func() bool {
+		now, err := readContent(d.path)
+		return err != nil || now != d.before
 	}
-	c.apply = func() error { return writeFile(d.path, []byte(d.after.text), mode) }
+	c.apply = inFolder(d.path, func() error {
+		return renameio.WriteFile(d.path, []byte(d.after.text), mode, renameio.WithTempDir(filepath.Dir(d.path)))
+	})
 	if !d.before.exists {
 		c.Action = Create
 	} else if !d.after.exists {
@@ -94,13 +82,14 @@ func (d *draft) change(mode fs.FileMode) Change {
 	return c
 }
 
-// writeFile replaces a file atomically and keeps its mode.
-func writeFile(path string, data []byte, mode fs.FileMode) error {
-	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
+// inFolder returns a step that makes the folder of path, and then writes.
+func inFolder(path string, write func() error) func() error {
+	return func() error {
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		return write()
 	}
-	return renameio.WriteFile(path, data, mode, renameio.WithTempDir(dir))
 }
 
 // missingFolders returns the folders that writing path creates, or an error if it cannot be written.

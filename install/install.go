@@ -8,56 +8,38 @@ import (
 )
 
 // Install plans to add hookmgr to a scope, or to bring it up to date there.
-func Install(o Options) (*Plan, error) {
-	p, err := newPlanner(o)
-	if err != nil {
-		return nil, err
+func Install(o Options) (*Plan, error) { return makePlan(o, (*planner).install) }
+
+// Uninstall plans to take hookmgr out of a scope. The scheduler and the binary go once nothing relies on them.
+func Uninstall(o Options) (*Plan, error) { return makePlan(o, (*planner).uninstall) }
+
+func (p *planner) install() {
+	// An old client may drop a whole settings file over a hook event that it does not know.
+	switch found := p.clientFinding(); found.Level {
+	case Fail:
+		p.fail(fmt.Errorf("%s. %s", found.Detail, found.Fix))
+	case Warn:
+		p.note("%s. %s", found.Detail, found.Fix)
 	}
-	steps := []func() error{p.checkClient, p.addScheduler, p.addBinary, p.addCommands,
-		func() error { return p.editSettings(p.Settings, (*settings).addHooks) }}
+	p.planScheduler(true)
+	p.addBinary()
+	p.addCommands()
+	p.editSettings(p.Settings, (*settings).addHooks)
 	if p.StatusLine {
-		steps = append(steps, p.planStatusLine)
+		p.planStatusLine()
 	}
-	if err := runSteps(append(steps, p.planExcludes)...); err != nil {
-		return nil, err
-	}
+	p.planExcludes()
 	for _, problem := range p.settingsProblems() {
 		p.note("%s. %s", problem.Detail, problem.Fix)
 	}
-	return p.finishInstall()
+	p.willWrite(p.recordFile.path)
+	steps := p.steps()
+	// The crontab is first, because only writing it shows whether cron accepts it;
+	// then the record, so that uninstall can undo an install that was cut short.
+	p.Changes = slices.Concat(p.Changes, p.saveRecord(true), steps)
 }
 
-// Uninstall plans to take hookmgr out of a scope. The scheduler and the binary go with the machine's last installation.
-func Uninstall(o Options) (*Plan, error) {
-	p, err := newPlanner(o)
-	if err != nil {
-		return nil, err
-	}
-	if err := runSteps(p.removeEntries, p.removeCommands, p.planExcludes); err != nil {
-		return nil, err
-	}
-	others := p.installations()
-	if len(others) > 0 {
-		p.note("hookmgr is still installed in %s, so its binary and its schedule stay.", strings.Join(others, ", "))
-	} else if err := runSteps(p.removeScheduler, p.removeBinary); err != nil {
-		return nil, err
-	}
-	return p.finishUninstall(len(others) > 0 && p.recordFile.before.exists)
-}
-
-// checkClient refuses an old client, which may drop a whole settings file over a hook event that it does not know.
-func (p *planner) checkClient() error {
-	finding := p.clientFinding()
-	switch finding.Level {
-	case Fail:
-		return fmt.Errorf("%s. %s", finding.Detail, finding.Fix)
-	case Warn:
-		p.note("%s. %s", finding.Detail, finding.Fix)
-	}
-	return nil
-}
-
-func (p *planner) removeEntries() error {
+func (p *planner) uninstall() {
 	if !p.peek(p.Settings).holdsOurs() {
 		p.note("%s holds nothing of hookmgr's.", p.Settings)
 	}
@@ -66,35 +48,38 @@ func (p *planner) removeEntries() error {
 		s.removeHooks()
 		return s.err
 	}
-	if err := p.editSettings(p.Settings, remove); err != nil {
-		return err
-	}
+	p.editSettings(p.Settings, remove)
 	// A status line with no hooks beside it in the local file belongs to the project's installation.
 	if local := p.peek(p.settingsPath(Local)); p.Scope == Project && local.holdsOurs() && !local.hasHooks() {
-		return p.editSettings(local.path, remove)
+		p.editSettings(local.path, remove)
 	}
-	return nil
+	p.removeCommands()
+	p.planExcludes()
+	needed := p.stillNeeded()
+	if !needed {
+		p.planScheduler(false)
+		p.removeBinary()
+	}
+	steps, keepRecord := p.steps(), needed && p.recordFile.before.exists
+	folders := p.emptiedFolders(steps, keepRecord)
+	p.Changes = slices.Concat(p.Changes, steps, p.saveRecord(keepRecord), folders)
 }
 
-// installations lists the settings files that still use hookmgr once the plan is applied.
-// One on record that is broken for now still counts.
-func (p *planner) installations() []string {
+// stillNeeded reports whether a settings file uses hookmgr once the plan is applied. One on record that is broken for now still counts.
+func (p *planner) stillNeeded() bool {
 	paths := slices.Collect(maps.Keys(p.record.Settings))
 	for _, file := range p.settingsFiles() {
 		paths = append(paths, resolve(file.Path))
 	}
 	slices.Sort(paths)
-	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool {
-		var d *document
-		file, err := p.drafts.open(path)
-		if err == nil {
-			d, err = parseDocument(path, file.after.text)
-		}
-		if err != nil {
-			_, recorded := p.record.Settings[path]
-			return !recorded
-		}
+	paths = slices.DeleteFunc(slices.Compact(paths), func(path string) bool {
+		d := p.peek(path)
+		_, recorded := p.record.Settings[path]
 		enabled, _ := pluginSwitch(d.root())
-		return !d.hasHooks() && !enabled
+		return !d.hasHooks() && !enabled && (d.err == nil || !recorded)
 	})
+	if len(paths) > 0 {
+		p.note("hookmgr is still installed in %s, so its binary and its schedule stay.", strings.Join(paths, ", "))
+	}
+	return len(paths) > 0
 }

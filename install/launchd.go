@@ -43,43 +43,28 @@ func agentLoaded() bool {
 	return err == nil
 }
 
-func unloadAgent() error {
-	_, err := run("", "launchctl", "bootout", agentDomain()+"/"+agentLabel)
-	return err
-}
-
-func (p *planner) addAgent() error {
-	file, err := p.drafts.open(p.agentPath())
-	if err != nil {
-		return err
-	}
+func (p *planner) planAgent(wanted bool) {
+	file, loaded := p.edit(p.agentPath()), agentLoaded()
 	file.after = content{p.agentText(), true}
-	loaded := agentLoaded()
-	if loaded && file.after == file.before {
-		return nil
+	unload := Change{Action: Remove, Path: "launchd", Detail: "the old " + agentLabel, apply: func() error {
+		_, err := run("", "launchctl", "bootout", agentDomain()+"/"+agentLabel)
+		return err
+	}}
+	if !wanted {
+		file.after, unload.Detail = content{}, agentLabel
+	} else if loaded && file.after == file.before {
+		return
+	} else {
+		p.last = append(p.last, Change{Action: Create, Path: "launchd", Detail: agentLabel, apply: func() error {
+			// Over ssh there may be no desktop session to load it into.
+			if _, err := run("", "launchctl", "bootstrap", agentDomain(), p.agentPath()); err != nil {
+				p.note("The tick starts at your next login, because %v. %s.", err, withoutTick)
+			}
+			return nil
+		}})
 	}
 	// launchd reads the file only when it loads the agent.
 	if loaded {
-		p.first = append(p.first, Change{Action: Remove, Path: "launchd", Detail: "the old " + agentLabel, apply: unloadAgent})
+		p.first = append(p.first, unload)
 	}
-	p.last = append(p.last, Change{Action: Create, Path: "launchd", Detail: agentLabel, apply: func() error {
-		// Over ssh there may be no desktop session to load it into.
-		if _, err := run("", "launchctl", "bootstrap", agentDomain(), p.agentPath()); err != nil {
-			p.note("The tick starts at your next login, because %v. %s.", err, withoutTick)
-		}
-		return nil
-	}})
-	return nil
-}
-
-func (p *planner) removeAgent() error {
-	file, err := p.drafts.open(p.agentPath())
-	if err != nil {
-		return err
-	}
-	file.after = content{}
-	if agentLoaded() {
-		p.first = append(p.first, Change{Action: Remove, Path: "launchd", Detail: agentLabel, apply: unloadAgent})
-	}
-	return nil
 }

@@ -36,9 +36,9 @@ type Change struct {
 	Detail string
 
 	before, after string
-	// check fails if what the change was planned on has changed since. It may be nil.
-	check func() error
-	apply func() error
+	// outdated reports whether what the change was planned on has changed since. It may be nil.
+	outdated func() bool
+	apply    func() error
 }
 
 // String describes the change in one line.
@@ -49,37 +49,29 @@ func (c Change) String() string {
 	return fmt.Sprintf("%s %s (%s)", c.Action, c.Path, c.Detail)
 }
 
-// Diff returns the change as a unified diff, or "" if it is not to a text.
-func (c Change) Diff() string {
-	from, to := c.Path, c.Path
-	switch c.Action {
-	case Create:
-		from = "/dev/null"
-	case Remove:
-		to = "/dev/null"
+// Diff returns the text of a dry run: each change's line, then a unified diff if it is to a text.
+func (p *Plan) Diff() (text string) {
+	for _, c := range p.Changes {
+		from, to := c.Path, c.Path
+		switch c.Action {
+		case Create:
+			from = "/dev/null"
+		case Remove:
+			to = "/dev/null"
+		}
+		// The first line only repeats the two names.
+		_, unified, _ := strings.Cut(string(diff.Diff(from, []byte(c.before), to, []byte(c.after))), "\n")
+		text += c.String() + "\n" + unified
 	}
-	// The first line only repeats the two names.
-	_, unified, _ := strings.Cut(string(diff.Diff(from, []byte(c.before), to, []byte(c.after))), "\n")
-	return unified
-}
-
-// Diff returns the text of a dry run: each change's line, then its diff.
-func (p *Plan) Diff() string {
-	var out strings.Builder
-	for _, change := range p.Changes {
-		out.WriteString(change.String() + "\n" + change.Diff())
-	}
-	return out.String()
+	return text
 }
 
 // Apply carries the plan out. It writes nothing if a file has changed since the plan was made.
 // Each step is atomic, and after a failed one the same command finishes the rest.
 func (p *Plan) Apply() error {
 	for _, change := range p.Changes {
-		if change.check != nil {
-			if err := change.check(); err != nil {
-				return err
-			}
+		if change.outdated != nil && change.outdated() {
+			return fmt.Errorf("%s changed just now, so nothing was written; run the command again", change.Path)
 		}
 	}
 	for _, change := range p.Changes {
@@ -92,8 +84,4 @@ func (p *Plan) Apply() error {
 
 func (p *Plan) note(format string, args ...any) {
 	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
-}
-
-func changedMeanwhile(path string) error {
-	return fmt.Errorf("%s changed just now, so nothing was written; run the command again", path)
 }

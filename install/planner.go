@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -8,123 +9,95 @@ import (
 	"github.com/hookmgr/hookmgr/hookrt/client"
 )
 
-// A planner gathers a plan.
+// A planner gathers a plan. Planning writes nothing, so it goes on after a failure and reports the first.
 type planner struct {
 	Options
-	*Plan
-	drafts     drafts
+	Plan
+	err error
+	// drafts lets each step of planning see the edits of the steps before it.
+	drafts     []*draft
 	record     record
 	recordFile *draft
 	// first and last are the steps before and after the drafts are written.
 	first, last []Change
 }
 
-func newPlanner(o Options) (*planner, error) {
+func makePlan(o Options, gather func(*planner)) (*Plan, error) {
 	o, err := o.complete()
+	if err == nil && o.Scope != User {
+		_, err = os.Stat(o.ProjectDir)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if _, err := os.Stat(o.ProjectDir); err != nil && o.Scope != User {
-		return nil, err
+	p := &planner{Options: o, Plan: Plan{Settings: o.settingsPath(o.Scope)}}
+	p.loadRecord()
+	if gather(p); p.err != nil {
+		return nil, p.err
 	}
-	p := &planner{Options: o, Plan: &Plan{Settings: o.settingsPath(o.Scope)}}
-	return p, p.loadRecord()
+	return &p.Plan, nil
 }
 
-func runSteps(steps ...func() error) error {
-	for _, step := range steps {
-		if err := step(); err != nil {
-			return err
-		}
+func (p *planner) fail(err error) { p.err = cmp.Or(p.err, err) }
+
+// draft returns the one draft of the file that path leads to.
+func (p *planner) draft(path string) *draft {
+	path = resolve(path)
+	i := slices.IndexFunc(p.drafts, func(d *draft) bool { return d.path == path })
+	if i < 0 {
+		i, p.drafts = len(p.drafts), append(p.drafts, newDraft(path))
 	}
-	return nil
+	return p.drafts[i]
 }
 
-func (p *planner) editSettings(path string, edit func(*settings) error) error {
-	file, err := p.drafts.open(path)
-	if err != nil {
-		return err
-	}
+// edit is draft for a file that the plan cannot do without.
+func (p *planner) edit(path string) *draft {
+	file := p.draft(path)
+	p.fail(file.err)
+	return file
+}
+
+func (p *planner) editSettings(path string, edit func(*settings) error) {
+	file := p.edit(path)
 	s, err := openSettings(path, file.after, p.record.Settings[file.path])
 	if err != nil {
-		return err
+		p.fail(err)
+		return
 	}
-	if err := edit(s); err != nil {
-		return err
-	}
+	p.fail(edit(s))
 	if file.after = s.content(); len(file.after.text) > client.MaxSettingsSize {
-		return fmt.Errorf("%s would grow past the limit of %d MiB", path, client.MaxSettingsSize>>20)
+		p.fail(fmt.Errorf("%s would grow past the limit of %d MiB", path, client.MaxSettingsSize>>20))
 	}
-	if s.holdsOurs() {
-		p.record.Settings[file.path] = s.origin
-	} else {
+	if p.record.Settings[file.path] = s.origin; !s.holdsOurs() {
 		delete(p.record.Settings, file.path)
 	}
-	return nil
 }
 
-// peek returns a settings file as the plan leaves it. One that cannot be read counts as empty, as it does for the client.
+// peek returns a settings file as the plan leaves it. One that cannot be read has an err, and counts as empty, as it does for the client.
 func (p *planner) peek(path string) *document {
-	if file, err := p.drafts.open(path); err == nil {
-		if d, err := parseDocument(path, file.after.text); err == nil {
-			return d
-		}
+	file := p.draft(path)
+	d, err := parseDocument(path, file.after.text)
+	if err = cmp.Or(file.err, err); err != nil {
+		return &document{path: path, text: "{}", err: err}
 	}
-	return &document{path: path, text: "{}"}
+	return d
 }
 
-// steps returns every change but the record's, and refuses one that cannot be written.
-func (p *planner) steps() ([]Change, error) {
+// steps returns every change but the crontab's and the record's.
+func (p *planner) steps() []Change {
 	changes := p.first
 	for _, d := range p.drafts {
 		if d.after != d.before {
-			if err := p.willWrite(d.path); err != nil {
-				return nil, err
-			}
+			p.willWrite(d.path)
 			changes = append(changes, d.change(0o644))
 		}
 	}
-	return append(changes, p.last...), nil
+	return append(changes, p.last...)
 }
 
 // willWrite checks that path can be written, and records the folders that this creates.
-func (p *planner) willWrite(path string) error {
+func (p *planner) willWrite(path string) {
 	missing, err := missingFolders(path)
 	p.record.Created = append(p.record.Created, missing...)
-	return err
-}
-
-// finishInstall orders the steps. The crontab is first, because only writing it shows whether cron accepts it;
-// then the record, so that uninstall can undo an install that was cut short.
-func (p *planner) finishInstall() (*Plan, error) {
-	if err := p.willWrite(p.recordFile.path); err != nil {
-		return nil, err
-	}
-	steps, err := p.steps()
-	if err != nil {
-		return nil, err
-	}
-	saved, err := p.saveRecord(true)
-	p.Changes = slices.Concat(p.Changes, saved, steps)
-	return p.Plan, err
-}
-
-func (p *planner) finishUninstall(keepRecord bool) (*Plan, error) {
-	steps, err := p.steps()
-	if err != nil {
-		return nil, err
-	}
-	var removed []string
-	for _, step := range steps {
-		if step.Action == Remove {
-			removed = append(removed, step.Path)
-		}
-	}
-	if !keepRecord {
-		removed = append(removed, p.recordFile.path)
-	}
-	folders := p.emptiedFolders(removed)
-	saved, err := p.saveRecord(keepRecord)
-	p.Changes = slices.Concat(p.Changes, steps, saved, folders)
-	return p.Plan, err
+	p.fail(err)
 }

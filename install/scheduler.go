@@ -15,25 +15,15 @@ const withoutTick = "Without a tick each minute, API errors are still retried, b
 
 const programTimeout = 20 * time.Second
 
-func (p *planner) addScheduler() error {
+// planScheduler adds the tick or removes it.
+func (p *planner) planScheduler(wanted bool) {
 	switch {
 	case p.NoCron:
-		return nil
 	case p.GOOS == "darwin":
-		return p.addAgent()
+		p.planAgent(wanted)
+	default:
+		p.planCron(wanted)
 	}
-	return p.addCronLine()
-}
-
-func (p *planner) removeScheduler() error {
-	switch {
-	case p.NoCron:
-		return nil
-	case p.GOOS == "darwin":
-		return p.removeAgent()
-	}
-	p.removeCronLine()
-	return nil
 }
 
 // run returns a program's output. Its error ends with the program's own words, in English so that they can be matched.

@@ -38,7 +38,7 @@ func parseStatusLine(command string) (line statusLine, ours bool) {
 	return line, line.command() == command
 }
 
-// shellQuote makes text one word of sh. The libraries for this compile a regexp at start-up, which every hook would pay for.
+// shellQuote makes text one word of sh. parseStatusLine relies on this one form.
 func shellQuote(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
@@ -99,7 +99,7 @@ func (s *settings) removeStatusLine() {
 
 // planStatusLine adds the status line. A committed file gets it only around a status line that is shared already:
 // a new one there would hide each teammate's own, or publish this user's.
-func (p *planner) planStatusLine() error {
+func (p *planner) planStatusLine() {
 	scope := p.Scope
 	if scope == Project && (p.peek(p.settingsPath(Local)).get("statusLine").IsObject() ||
 		!p.peek(p.settingsPath(Project)).get("statusLine").IsObject()) {
@@ -114,5 +114,5 @@ func (p *planner) planStatusLine() error {
 			}
 		}
 	}
-	return p.editSettings(p.settingsPath(scope), func(s *settings) error { return s.addStatusLine(shadowed) })
+	p.editSettings(p.settingsPath(scope), func(s *settings) error { return s.addStatusLine(shadowed) })
 }

@@ -132,30 +132,11 @@ func sessionChoices(places []address.Candidate) (choices []choice) {
 
 // manageWords returns the keywords that can follow the start of a line of the grammar.
 func manageWords(start string) string {
-	switch start {
-	case "":
-		return "status help off pause resume now set add undo until for every supervise shift rules hands workers " +
-			"handover handover-at budget done-when questions permissions revive held release drop"
-	case "hands", "revive":
-		return "on off"
-	case "hands on", "hands off":
-		return "for until"
-	case "questions":
-		return "wait decline"
-	case "permissions":
-		return "wait deny"
-	case "rules":
-		return "set from clear"
-	case "until":
-		return "never"
-	case "shift":
-		return "off until"
-	case "budget", "done-when":
-		return "off"
-	case "workers":
-		return "any"
-	case "release", "drop":
-		return "all"
-	}
-	return ""
+	return map[string]string{
+		"": "status help off pause resume now set add undo until for every supervise shift rules hands workers " +
+			"handover handover-at budget done-when questions permissions revive held release drop",
+		"hands": "on off", "hands on": "for until", "hands off": "for until", "revive": "on off",
+		"questions": "wait decline", "permissions": "wait deny", "rules": "set from clear", "workers": "any",
+		"until": "never", "shift": "off until", "budget": "off", "done-when": "off", "release": "all", "drop": "all",
+	}[start]
 }

@@ -1,7 +1,7 @@
 package complete
 
 import (
-	_ "embed" // For the scripts.
+	"embed"
 	"strings"
 	"unicode/utf8"
 
@@ -10,35 +10,16 @@ import (
 	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
-// Shell is the name of a shell.
+// Shell is bash, zsh or fish.
 type Shell string
 
-// The shells.
-const (
-	Bash Shell = "bash"
-	Zsh  Shell = "zsh"
-	Fish Shell = "fish"
-)
-
-var (
-	//go:embed hookmgr.bash
-	bashScript string
-	//go:embed hookmgr.zsh
-	zshScript string
-	//go:embed hookmgr.fish
-	fishScript string
-)
+//go:embed hookmgr.*
+var scripts embed.FS
 
 // Script returns the code that makes the shell ask hookmgr for completions.
 func (sh Shell) Script() string {
-	switch sh {
-	case Zsh:
-		return zshScript
-	case Fish:
-		return fishScript
-	default:
-		return bashScript
-	}
+	script, _ := scripts.ReadFile("hookmgr." + string(sh)) // Each shell has one.
+	return string(script)
 }
 
 // Answer returns the lines that a script gets for at least two arguments. From zsh and fish these are
@@ -46,7 +27,7 @@ func (sh Shell) Script() string {
 // completion replaces. A line that starts with a tab leaves the completion of a path to the shell.
 func (sh Shell) Answer(app *kong.Node, args []string, sessions Sessions) (lines []string) {
 	words, kept, quote := args, "", byte(0)
-	if sh == Bash {
+	if sh == "bash" {
 		words, quote = split(args[0])
 		before, _ := split(strings.TrimSuffix(args[0], args[1]))
 		kept = before[len(before)-1]
@@ -60,22 +41,15 @@ func (sh Shell) Answer(app *kong.Node, args []string, sessions Sessions) (lines 
 	}
 	for _, c := range o.choices {
 		switch about := plain.Line(c.about, 80); {
-		case sh == Zsh:
-			lines = append(lines, strings.NewReplacer(`\`, `\\`, ":", `\:`).Replace(c.word)+suffix(":", about))
-		case sh == Fish:
-			lines = append(lines, c.word+suffix("\t", about))
+		case sh == "zsh":
+			lines = append(lines, strings.NewReplacer(`\`, `\\`, ":", `\:`).Replace(c.word)+strings.TrimSuffix(":"+about, ":"))
+		case sh == "fish":
+			lines = append(lines, strings.TrimSuffix(c.word+"\t"+about, "\t"))
 		case strings.HasPrefix(c.word, words[len(words)-1]):
 			lines = append(lines, escape(strings.TrimPrefix(c.word, kept), quote))
 		}
 	}
 	return lines
-}
-
-func suffix(separator, text string) string {
-	if text == "" {
-		return ""
-	}
-	return separator + text
 }
 
 // split reads a line as bash does, but expands nothing. The last word is empty after a space, and quote

@@ -14,7 +14,7 @@ const textLimit = 600
 // markup is HTML that this package wrote. A constant becomes markup by itself; a string variable does not.
 type markup string
 
-// writer escapes by construction. It stands in for html/template, whose start-up every hook would pay for.
+// writer escapes by construction. Unlike html/template, it also bounds each text and strips its control characters.
 type writer struct{ strings.Builder }
 
 // add writes markup around values. Whatever is neither markup nor a number becomes text, fit for an

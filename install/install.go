@@ -5,6 +5,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/hookmgr/hookmgr/hookrt/client"
+	"github.com/hookmgr/hookmgr/hooks"
 )
 
 // Install plans to add hookmgr to a scope, or to bring it up to date there.
@@ -65,21 +68,37 @@ func (p *planner) uninstall() {
 	p.Changes = slices.Concat(p.Changes, steps, p.saveRecord(keepRecord), folders)
 }
 
-// stillNeeded reports whether a settings file uses hookmgr once the plan is applied. One on record that is broken for now still counts.
+// stillNeeded reports whether anything relies on the binary and the scheduler once the plan is applied, and notes what does.
+// A clone with committed hooks is on no record, so only its sessions show that it needs them.
 func (p *planner) stillNeeded() bool {
-	paths := slices.Collect(maps.Keys(p.record.Settings))
-	for _, file := range p.settingsFiles() {
-		paths = append(paths, resolve(file.Path))
+	installed := p.using(slices.Collect(maps.Keys(p.record.Settings)), p.ProjectDir)
+	if len(installed) > 0 {
+		p.note("hookmgr is still installed in %s, so its binary and its schedule stay. They go with the last `hookmgr uninstall`.",
+			strings.Join(installed, ", "))
+	}
+	inUse := slices.DeleteFunc(p.using(nil, p.InUse...), func(path string) bool { return slices.Contains(installed, path) })
+	if len(inUse) > 0 {
+		p.note("A session that is running or has a goal relies on %s, so hookmgr's binary and its schedule stay. "+
+			"To remove them, end its goal, close it, and run `hookmgr uninstall` here again.", strings.Join(inUse, ", "))
+	}
+	return len(installed)+len(inUse) > 0
+}
+
+// using returns those of paths, and of the projects' settings files, that run hookmgr.
+// One that is broken for now counts if it is on record or its text holds an entry.
+func (p *planner) using(paths []string, projects ...string) []string {
+	for _, project := range projects {
+		for _, file := range client.Files(p.ManagedDir, p.configDir(), project) {
+			paths = append(paths, resolve(file.Path))
+		}
 	}
 	slices.Sort(paths)
-	paths = slices.DeleteFunc(slices.Compact(paths), func(path string) bool {
+	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool {
 		d := p.peek(path)
-		_, recorded := p.record.Settings[path]
+		if _, recorded := p.record.Settings[path]; d.err != nil {
+			return !recorded && !hooks.OwnsHandler(p.draft(path).after.text)
+		}
 		enabled, _ := pluginSwitch(d.root())
-		return !d.hasHooks() && !enabled && (d.err == nil || !recorded)
+		return !enabled && !d.hasHooks()
 	})
-	if len(paths) > 0 {
-		p.note("hookmgr is still installed in %s, so its binary and its schedule stay.", strings.Join(paths, ", "))
-	}
-	return len(paths) > 0
 }

@@ -100,6 +100,36 @@ func TestTheLastInstallationTakesTheRest(t *testing.T) {
 	unchanged()
 }
 
+func TestASessionInAnotherCloneKeepsTheProgram(t *testing.T) {
+	for name, settings := range map[string]func(committed string) string{
+		"committed hooks": func(committed string) string { return committed },
+		"in a conflict":   func(committed string) string { return "<<<<<<< HEAD\n" + committed },
+		"the plugin":      func(string) string { return `{"enabledPlugins":{"hookmgr@a":true}}` },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			clone, plain := w.Home+"/clone", w.Home+"/plain"
+			w.write(plain+"/.claude/settings.json", "{broken")
+			w.do(Install)
+			w.write(clone+"/.claude/settings.json", settings(w.read(w.settingsPath(Project))))
+			w.do(Uninstall)
+			unchanged := w.snapshot()
+
+			w.do(Install)
+			w.InUse = []string{w.ProjectDir, plain, clone, w.Home + "/deleted", clone}
+			for range 2 {
+				w.contains(notes(w.do(Uninstall)), "relies on "+clone+"/.claude/settings.json, so", "`hookmgr uninstall` here again")
+				w.equal(w.read(w.settingsPath(Project)), "")
+				w.contains(w.read(w.crontab), cronMark)
+				w.equal(w.read(w.binaryPath()), w.read(w.Executable))
+			}
+			w.InUse = []string{w.ProjectDir, plain}
+			w.do(Uninstall)
+			unchanged()
+		})
+	}
+}
+
 func TestUninstallWithADamagedRecord(t *testing.T) {
 	w := newWorld(t)
 	w.write(w.settingsPath(Project), usual)

@@ -30,6 +30,8 @@ type Options struct {
 	StateDir  string
 	// Executable is the running hookmgr.
 	Executable string
+	// InUse lists the project folders of the sessions that are running or have a goal.
+	InUse []string
 	// NoCron leaves the scheduler as it is.
 	NoCron     bool
 	StatusLine bool

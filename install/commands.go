@@ -1,6 +1,7 @@
 package install
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -72,7 +73,17 @@ func (p *planner) planExcludes() {
 		inRepo := filepath.Join("/", strings.TrimPrefix(project, repo.Top), strings.TrimPrefix(path, p.ProjectDir))
 		block += mark + "\n" + literal.Replace(inRepo) + "\n"
 	}
-	file := p.edit(filepath.Join(repo.CommonDir, "info", "exclude"))
+	// An archive can hold a .git that is, or has in it, a pointer to anywhere.
+	gitDir := resolve(repo.CommonDir)
+	list := filepath.Join(gitDir, "info", "exclude")
+	if _, err := os.Stat(filepath.Join(gitDir, "HEAD")); err != nil || resolve(list) != list {
+		if block != "" {
+			p.note("Git's list of excluded files leads out of the git folder to %s, which stays as it is. Keep these out of git yourself: %s.",
+				resolve(list), strings.Join(p.privateFiles(), ", "))
+		}
+		return
+	}
+	file := p.edit(list)
 	var previous string
 	text := setLines(file.after.text, block, func(line string) bool {
 		ours := line == mark || previous == mark && strings.Contains(line, "/.claude/")

@@ -41,29 +41,6 @@ func newDraft(path string) *draft {
 	return &draft{path, now, now, err}
 }
 
-// resolve follows symbolic links, also those to a file that does not exist yet, so that a write keeps them.
-func resolve(path string) string {
-	resolved, err := filepath.EvalSymlinks(path)
-	if err == nil {
-		return resolved
-	} else if !errors.Is(err, fs.ErrNotExist) {
-		return path // Reading it reports the cause.
-	}
-	dir := resolve(filepath.Dir(path))
-	path = filepath.Join(dir, filepath.Base(path))
-	for range 40 { // The kernel's limit on links.
-		target, err := os.Readlink(path)
-		if err != nil {
-			break
-		}
-		if !filepath.IsAbs(target) {
-			target = filepath.Join(filepath.Dir(path), target)
-		}
-		path = target
-	}
-	return path
-}
-
 // change returns the step that writes the draft. A new file gets mode.
 func (d *draft) change(mode fs.FileMode) Change {
 	c := Change{Action: Update, Path: d.path, before: d.before.text, after: d.after.text}

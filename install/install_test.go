@@ -39,7 +39,8 @@ func TestEachScopeLeavesNoTrace(t *testing.T) {
 }
 
 func TestLinksAndModesStay(t *testing.T) {
-	w := newWorld(t)
+	w := newGitWorld(t)
+	w.sh("git init -q")
 	w.write(w.Home+"/dotfiles/settings.json", usual)
 	w.must(os.Chmod(w.Home+"/dotfiles/settings.json", 0o600), os.Mkdir(w.claudeDir(Project), 0o700),
 		os.Symlink("../../dotfiles/settings.json", w.settingsPath(Project)), os.Symlink("../../dotfiles/absent.json", w.settingsPath(Local)))

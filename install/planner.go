@@ -85,6 +85,7 @@ func (p *planner) peek(path string) *document {
 
 // steps returns every change but the crontab's and the record's.
 func (p *planner) steps() []Change {
+	p.checkLinks()
 	changes := p.first
 	for _, d := range p.drafts {
 		if d.after != d.before {

@@ -1,10 +1,15 @@
 // Package redact removes secrets from text before it is stored or passed on.
 //
-// It knows secrets by their shape or by the name that they are given. It scans
-// by hand because compiling a regexp costs more than a whole hook may.
+// It knows a secret by its own shape or its place in a command (rules.go), or by
+// the name that it is given (names.go) together with how it is written (values.go).
+// A hook is a short-lived process, so a pattern is compiled only when a text calls for it.
 package redact
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
 
 // Mark stands where a secret was.
 const Mark = "[redacted]"
@@ -12,12 +17,15 @@ const Mark = "[redacted]"
 // maxRounds bounds the work on text in which each removal uncovers another.
 const maxRounds = 6
 
-// Text returns s with every secret replaced by Mark. It takes linear time, and
-// a second call changes nothing.
+// Text returns s with every secret replaced by Mark, and s itself if it holds none.
+// It takes linear time, and a second call changes nothing.
 func Text(s string) string {
 	for range maxRounds {
-		next := inline(privateKeys(s))
-		if next == s {
+		next := s
+		for i := range rules {
+			next = rules[i].apply(next)
+		}
+		if next = hideNamed(next); next == s {
 			return s
 		}
 		s = next
@@ -25,82 +33,47 @@ func Text(s string) string {
 	return Mark
 }
 
-// span is the bytes [start, end) of a secret. The zero span is none.
+// pattern is a regexp that is compiled on first use.
+type pattern struct {
+	source   string
+	once     sync.Once
+	compiled *regexp.Regexp
+}
+
+func (p *pattern) get() *regexp.Regexp {
+	p.once.Do(func() { p.compiled = regexp.MustCompile(p.source) })
+	return p.compiled
+}
+
+// span is the bytes [start, end) of a secret.
 type span struct{ start, end int }
 
-func (p span) found() bool { return p.end > p.start }
-
-// editor replaces spans of a text, from left to right. It allocates nothing
-// until the first one.
-type editor struct {
-	text string
-	done int
-	out  strings.Builder
-}
-
-func (e *editor) hide(p span) {
-	e.out.WriteString(e.text[e.done:p.start])
-	e.out.WriteString(Mark)
-	e.done = p.end
-}
-
-func (e *editor) result() string {
-	if e.done == 0 {
-		return e.text
+// hide replaces the spans, which are in order and apart.
+func hide(s string, spans []span) string {
+	if len(spans) == 0 {
+		return s
 	}
-	e.out.WriteString(e.text[e.done:])
-	return e.out.String()
+	var out strings.Builder
+	done := 0
+	for _, p := range spans {
+		out.WriteString(s[done:p.start] + Mark)
+		done = p.end
+	}
+	return out.String() + s[done:]
 }
 
-// inline hides the secrets that a word is, or introduces.
-func inline(s string) string {
-	e := editor{text: s}
-	program := "" // the last one on this line that takes a password in its own way
-	for i := 0; i < len(s); {
-		if !wordByte(s[i]) {
-			if s[i] == '\n' && (i == 0 || s[i-1] != '\\') {
-				program = ""
-			}
-			if s[i] == '\\' && strings.IndexByte("nrt", at(s, i+1)) >= 0 && token(s, span{i + 2, skip(s, i+2, wordByte)}).found() {
-				i++ // an escaped line end is not part of the token after it
-			}
-			i++
-			continue
-		}
-		w := span{i, skip(s, i, wordByte)}
-		switch word := s[w.start:w.end]; word {
-		case "curl", "mysql", "mysqldump", "mariadb", "sshpass", "redis-cli":
-			program = word
-		case "login":
-			if oneOf(wordBefore(s, w.start), "docker", "podman", "az", "registry") {
-				program = word
-			}
-		case "secret":
-			if wordBefore(s, w.start) == "gh" {
-				program = word
-			}
-		}
-		i = w.end
-		if p := secretAt(s, w, program); p.found() {
-			e.hide(p)
-			i = p.end
+// anyOf reports whether test holds for s and one of the words in a list like "a|b|c".
+func anyOf(s, list string, test func(s, word string) bool) bool {
+	for word := range strings.SplitSeq(list, "|") {
+		if test(s, word) {
+			return true
 		}
 	}
-	return e.result()
+	return false
 }
 
-func secretAt(s string, w span, program string) span {
-	if p := token(s, w); p.found() {
-		return p
-	}
-	if p := inURL(s, w); p.found() {
-		return p
-	}
-	if p := inHeader(s, w); p.found() {
-		return p
-	}
-	if p := inShortFlag(s, w, program); p.found() {
-		return p
-	}
-	return assigned(s, w)
+func oneOf(s, list string) bool { return anyOf(s, list, strings.EqualFold) }
+
+func hasSuffixFold(s, suffix string) bool {
+	return strings.EqualFold(s[max(0, len(s)-len(suffix)):], suffix)
 }

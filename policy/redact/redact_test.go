@@ -76,6 +76,7 @@ func TestNamedSecrets(t *testing.T) {
 	}
 	for _, tt := range [][2]string{
 		{"amqp://app:§@queue/", "p@ss"},
+		{"https://§:§@example.com/r.git", noise},
 		{"amqp://app:§@queue/", "pa/ss"},
 		{`password = "§"`, `correct horse \" battery`},
 		{`password="§`, "cut off"},
@@ -127,6 +128,8 @@ func TestRepetitionStaysLinear(t *testing.T) {
 	for _, unit := range []string{
 		"a", "sk-", "eyJ.", "a://b:", "token=(", "token=$", `token="`, "authorization=", "bearer/", "password:a.b(", "curl -u ", `\n`,
 		"token: |\n ", "PRIVATE KEY", armor("BEGIN", ""), armor("END", ""),
+		"curl ", `curl "curl -u a:b `, "echo a |", "sudo -S ", "mysql -p'", "password ", "<password>", "key.", "Cookie: a=b; ", "://a:b@", "hooks.slack" + ".com/a/",
+		armor("BEGIN", "") + " " + noise + " Comment: ", noise + "\n" + armor("END", "") + " ",
 	} {
 		start := time.Now()
 		Text(strings.Repeat(unit, 1<<20/len(unit)))

@@ -1,14 +1,11 @@
 package redact
 
-import (
-	"strings"
-	"testing"
-)
+import "testing"
 
 // forms are ways to write a credential, with § where it stands.
 var forms = []string{
 	// Environments.
-	"DB_PASSWORD_PROD=§", "STRIPE_KEY=§", "export GITHUB_TOKEN_CI=§", "API_KEY_2='§'", "MYSQL_PWD=§ mysql shop", "AZURE_PAT=§",
+	"DB_PASSWORD_PROD=§", "STRIPE_KEY=§", "export GITHUB_TOKEN_CI=§", "API_KEY_2='§'", "MYSQL_PWD=§ mysql shop",
 	`$env:API_TOKEN = "§"`, "set -x SENTRY_TOKEN §", "ENV APP_SECRET §", "docker run -e REDIS_PASS=§ app", "DEPLOY_TOKEN ?= §",
 	// Configuration files.
 	"spring.datasource.password=§", "clientSecret: §", "api-key: '§' # staging", `db_password_prod = "§"`, "[db]\npassword = §\nport = 1",
@@ -16,10 +13,10 @@ var forms = []string{
 	"- name: DB_PASSWORD\n  value: §", `{"name": "API_TOKEN", "value": "§"}`, "requirepass §", "_auth=§", "//r.example.com/:_password=§",
 	"machine example.com login me password §", "machine example.com\n  login me\n  password §\n",
 	// Literals in code.
-	`const apiKey: string = "§";`, `var dbPassword string = "§"`, `SECRET_KEY = b"§"`, `define('DB_PASSWORD', '§');`, `conn.setPassword("§")`,
-	`connect(user="a", password="§")`,
+	`const apiKey: string = "§";`, `var dbPassword string = "§"`, `SECRET_KEY = b"§"`, `define('DB_PASSWORD', '§');`, `conn.setPassword("§")`, `smtp.login("me", "§")`,
+	`connect(user="a", password="§")`, "get(url, auth=('me', '§'))", `<property name="db.password">§</property>`,
 	// Connection strings and URLs.
-	"Server=db;User Id=sa;Password=§;Encrypt=true", "host=db password=§ sslmode=require", "jdbc:mysql://db/shop?user=a&password=§&ssl=1",
+	"Server=db;User Id=sa;Password=§;Encrypt=true", "UID=sa;PWD=§;", "host=db password=§ sslmode=require", "jdbc:mysql://db/shop?user=a&password=§&ssl=1",
 	"app:§@tcp(db:3306)/shop", "jdbc:oracle:thin:app/§@db:1521", "Protocol=https;AccountKey=§;Suffix=core", "mongodb+srv://app:§@c.example.com/db",
 	"https://§@example.com/repo.git", "https://§:@example.com/r.git", "https://oauth2:§@example.com/r.git", "https://example.com/v1?q=a&key=§",
 	"https://discord" + ".com/api/webhooks/§", "https://a.webhook.office" + ".com/webhookb2/§",
@@ -29,29 +26,37 @@ var forms = []string{
 	"echo '§' | chpasswd", "mysqldump -u root -p'§' shop", "sshpass -p§ ssh host", "mongosh -u app -p §", "sqlcmd -U sa -P §", "ldapsearch -x -w § uid=a",
 	"htpasswd -bc users me §", "keytool -storepass § -list", "wget --http-password=§ example.com", "deploy --api-key § --force", "unzip -P § a.zip",
 	"kubectl create secret generic db --from-literal=password=§", "java -Ddb.password=§ -jar a.jar", "CREATE USER app IDENTIFIED BY '§';",
+	"twine upload -u me -p § dist/*", "smbclient //h/s -U me%§", "http -a me:§ example.com", "vault login §", "ssh-keygen -t ed25519 -N '§'",
+	`ConvertTo-SecureString "§" -AsPlainText`, "db:5432:shop:app:§", "DB_PASSWORD=${DB_PASSWORD:-§}", "bindpw §",
 	// Headers.
 	"PRIVATE-TOKEN: §", "Proxy-Authorization: Basic §", `headers["Authorization"] = "Bearer §"`, "x-goog-api-key: §",
 	// Prose.
 	"the password is §", "The password for the staging database is §.", "the token is § until Friday", "log in as admin with password §",
-	"I changed the password to §", "**Password:** §", "the API key is `§`",
+	"I changed the password to §", "**Password:** §", "the API token is `§`", "pw: §", "use § as the password", "the root password's §",
+	"Password:\n§", "| password | § |", "creds: admin / §",
 }
 
 func TestFormsGo(t *testing.T) {
 	for _, form := range forms {
 		hides(t, form, noise)
-		if !strings.Contains(form, "API key is") {
-			hides(t, form, "tiger"+"lily42")
-		}
+		hides(t, form, "tiger"+"lily42")
 	}
 }
 
 func TestPlainWordsGoWhereTheSyntaxIsSure(t *testing.T) {
 	for _, form := range []string{
 		"STRIPE_KEY=§", "DB_PASSWORD_PROD=§", "password = §", "auth_token: §", "<password>§</password>", "login --token §", `the password is "§"`,
-		"echo § | sudo -S true", "curl -su a:§", "machine a login b password §",
+		"SESSION_SECRET = '§'", "echo § | sudo -S true", "curl -su a:§", "machine a login b password §",
 	} {
 		hides(t, form, "tiger"+"lily")
 	}
+}
+
+func TestOnlyARandomValueGoesUnderADoubtfulName(t *testing.T) {
+	for _, form := range []string{"AZURE_PAT=§", `{"auth": "§"}`, "stripeKey: §", "the API key is §", "ngrok config add-authtoken §"} {
+		hides(t, form, noise)
+	}
+	stays(t, `{"auth": "oauth2"}`, "stripeKey: field2", "the token expires2027")
 }
 
 func stays(t *testing.T, texts ...string) {
@@ -77,6 +82,8 @@ func TestCodeStays(t *testing.T) {
 		"echo done | sudo tee log", "id-token: write", "PasswordAuthentication no", "password: ${DB_PASSWORD}", "tokenizer = gpt2tokenizer",
 		"https://firstname@example.com/r.git", `<input type="password" name="password2">`, "the password is stored as a hash", "the key is sha256 of the name",
 		`OID_KEY_USAGE = '2.5.29.15'`, "ATTR_PASSWORD = 0x115", "Password *uint16", "token = 1*tchar", "group:password:GID", `"secret": "\u3299\ufe0f"`, "s.pwd = dir",
+		"docker run -u app -p 8080:80 web", "git checkout -b fix2", "ssh-keygen -N '' -f key2", "password:\n  sha256: true", "pass = pass2(tree)",
+		`HEX_PAT = "[0-9a-f]{1,4}"`, "// and pass to Reloc1", "the --password options are ignored",
 	)
 }
 

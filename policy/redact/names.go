@@ -16,6 +16,7 @@ const (
 )
 
 const (
+	passwords = "password|passwd|passphrase|passcode|requirepass|masterauth|storepass|keypass|dbpass|sshpass|bindpw|rootpw|psk"
 	// keyOwners make a key a credential, also when they are run together with it.
 	keyOwners = "api|access|secret|private|account|auth|signing|encryption|master|license|subscription|app|admin|deploy|service|shared"
 	// descriptions, after the part that names a secret, make the name one of a fact about it.
@@ -29,17 +30,17 @@ func classify(name string) kind {
 	k, previous := harmless, ""
 	for part := range parts(name) {
 		switch {
-		case anyOf(part, "password|passwd|passphrase", hasSuffixFold), oneOf(part, "requirepass|masterauth|storepass|keypass|dbpass|sshpass|passin|passout|passcode|psk"),
-			oneOf(part, "pass|pwd|pw") && (previous != "" && !oneOf(previous, "old|first|second|next|last|proxy") || oneOf(name, "--pass") || name == "Pwd"):
+		case anyOf(part, passwords, hasSuffixFold),
+			oneOf(part, "pass|pwd|pw") && (previous != "" && !oneOf(previous, "old|first|second|next|last|proxy") || name == "--pass" || name == "Pwd"):
 			k = password
-		case anyOf(part, "secret|token", hasSuffixFold), name == "_auth", oneOf(part, "pat") && previous != "" && variable(name),
+		case anyOf(part, "secret|token", hasSuffixFold), anyOf(name, "_auth|pass|pwd|pw", equal),
 			hasSuffixFold(part, "key") && (oneOf(part[:len(part)-3], keyOwners) || oneOf(previous, keyOwners)):
 			k = likely
 		case oneOf(part, "key") && oneOf(previous, "public|pub|primary|foreign|sort|partition|cache|idempotency|host|gpg"):
 			k = harmless
 		case part == "KEY" && previous != "":
 			k = likely
-		case oneOf(part, "key|keys|auth|authorization|credential|credentials|creds|secrets|tokens|pass|pwd|pw|salt|cookie|sessionid"):
+		case oneOf(part, "key|keys|auth|authorization|credential|credentials|creds|secrets|tokens|pass|pwd|pw|pat|salt|cookie|sessionid"):
 			k = max(k, possible)
 		case k == harmless || oneOf(part, descriptions):
 			k = harmless
@@ -97,6 +98,8 @@ func hideNamed(s string) string {
 		k := classify(name)
 		if oneOf(name, "key|sig|signature|X-Amz-Signature") && anyOf(before, "?|&", strings.HasSuffix) {
 			k = likely
+		} else if name == "PWD" && strings.HasSuffix(before, ";") { // ODBC, not the working folder
+			k = password
 		}
 		if k == harmless || strings.HasSuffix(name, ".") {
 			continue

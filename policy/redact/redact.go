@@ -72,6 +72,8 @@ func anyOf(s, list string, test func(s, word string) bool) bool {
 	return false
 }
 
+func equal(a, b string) bool { return a == b }
+
 func oneOf(s, list string) bool { return anyOf(s, list, strings.EqualFold) }
 
 func hasSuffixFold(s, suffix string) bool {

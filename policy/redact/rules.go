@@ -56,11 +56,15 @@ var rules = [...]rule{
 	// Headers.
 	{"uthorization|UTHORIZATION", pattern{source: `(?i)authorization[\\"'\] ]*[:=,][>= \\"'\x60]*(?:bearer|basic|token|api-?key|bot|negotiate|ntlm) +([\w+/=~-]+(?:[.:|][\w+/=~-]+)*)`}, words},
 	{"earer ", pattern{source: `\b[Bb]earer +([\w+/=~-]{8,}(?:\.[\w+/=~-]+)*)`}, mixed},
-	{"ookie", pattern{source: `(?:[Cc]ookie\\?["']?: *\\?["']?|--cookie[ =]["']?)([\w.-]+=[^\s"'\x60\\;]+(?:; ?[^\s"'\x60\\;]+)*)`}, words},
+	{"ookie|curl ", pattern{source: `(?:[Cc]ookie\\?["']?: *\\?["']?|(?:--cookie| -b)[ =]["']?)([\w.-]+=[^\s"'\x60\\;]+(?:; ?[^\s"'\x60\\;]+)*)`}, words},
 
 	// Commands and files that take a password by its position.
 	{"curl", pattern{source: `\bcurl\b` + sameCommand + `\s(?:-[a-zA-Z]*[uU] *|--(?:proxy-)?user[ =]+)(?:"[^\s":]*:([^"\n]+)"|'[^\s':]*:([^'\n]+)'|[\w.@$\\{}-]*:` + argument + `|["']?([\w-]{16,}):)`}, words},
 	{"mysql|mariadb", pattern{source: `\b(?:mysql|mariadb)[a-z-]*\b` + sameCommand + `\s-p` + argument}, words},
+	{" -p ", pattern{source: `\s(?:-u|--user(?:name)?)[ =][^\s:]+ +-p +["']?(\d*[A-Za-z][^\s"'/:]*)(?:["'\s]|$)`}, mixed},
+	{"smbclient|lftp|http ", pattern{source: `\b(?:smbclient|lftp|http)\b` + sameCommand + `\s-[Uua] +[\w.@\\/-]+[%,:]` + argument}, words},
+	{"vault login|ssh-keygen|-SecureString", pattern{source: `\b(?:vault login|ssh-keygen(?: +-?[\w~/.@]+)* +-[NP]|ConvertTo-SecureString(?: -String)?) +` + argument}, mixed},
+	{":5432:", pattern{source: `(?m)^[\w.*-]+:5432:[\w*-]+:[\w-]+:(\S+)`}, words}, // .pgpass
 	{"sshpass", pattern{source: `\bsshpass +-p *` + argument}, words},
 	{"redis-cli", pattern{source: `\bredis-cli\b` + sameCommand + `\s(?:-a|AUTH) +` + argument}, words},
 	{" login|mongo", pattern{source: `\b(?:(?:docker|podman|buildah|skopeo|oras|registry|az|oc|cf) login|mongo(?:sh|dump|restore|export|import)?)\b` + sameCommand + `\s-p[ =]*` + argument}, words},
@@ -72,6 +76,12 @@ var rules = [...]rule{
 	{"<<<", pattern{source: readsSecret + sameCommand + `<<< *` + argument}, words},
 	{"machine |default login", pattern{source: `\b(?:machine \S+|default)\s+login \S+\s+password +` + argument}, words},
 	{"IDENTIFIED|identified ", pattern{source: `(?i)\bidentified (?:with \w+ )?by +(?:'([^'\n]+)'|(?-i:([a-zA-Z]+\d\w*);))`}, words},
+
+	// Prose, and a user with a password.
+	{" password", pattern{source: `\s["'\x60]?([^\s"'\x60]{6,})["'\x60]? (?:as|is) (?:the|my|your) (?:\w+ )?password\b`}, mixed},
+	{"assword:", pattern{source: `(?m)[Pp]assword:\s*\n\s*([\w!@#$%^&*+-]{6,})\r?$`}, mixed},
+	{"creds|redentials|ogin", pattern{source: `(?i)\b(?:creds|credentials|login)(?::| are| is| with) [\w.@-]+(?: / |:)([\w!@#$%^&*+-]{6,})`}, mixed},
+	{"auth|Auth|login(", pattern{source: `(?:[Aa]uth ?=? ?|login)\(["'][^"'\n]+["'], *["']([^"'\n]+)["']\)`}, mixed},
 }
 
 func (r *rule) apply(s string) string {

@@ -18,7 +18,7 @@ const (
 	// shortest is the shortest secret that is not a password.
 	shortest = 6
 	keywords = "true|false|null|nil|none|undefined|yes|no|on|off|string|str|bytes|int|bool|boolean|any|await|new|required|optional|empty|" +
-		"missing|invalid|expired|incorrect|token|tokens|auth|header|flag|option|argument|parameter|is|to|and|or|in|for|the|from|when|with|" +
+		"missing|invalid|expired|incorrect|token|tokens|auth|header|flag|option|options|argument|parameter|is|to|and|or|in|for|the|from|when|with|" +
 		"should|must|instead|inherit|write|read|value|uint32|uint64"
 )
 
@@ -26,11 +26,16 @@ var (
 	placeholder = pattern{source: `^(?:\[redacted|\\?\$(?:[{(]|[A-Z_]{2}|[A-Za-z_:]+(?:$|[^\w!@#])|\d$)|[<…]|\\[uUx][0-9a-f]{2}|[#%]?\{[\w{ ]|%(?:[svqr(]|\w+%)|\*\*\*|\.\.\.|(?i:x{3,}$|your[_ -]))`}
 	// location says where a secret is kept.
 	location = pattern{source: `^(?:~?/[a-z.]+/|\.\.?/|/[a-z]+$|[A-Z]:\\|[a-z]+://|(?:env|file|arn):)`}
-	// expression is a call, an index, a field, a pointer or a literal of several values.
-	expression = pattern{source: `^(?:[-=:>/\\\[{(]|[&*!@]*[A-Za-z_][\w.:?>-]*(?:!?\(|\[|[{<](?:$|[A-Za-z]))|1?[&*][A-Za-z_.<]+(?:8|16|32|64)?\W*$|0x[[:xdigit:]]{1,16}$|[A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]+(?:8|16|32|64|256)?)+\W*$)`}
-	// joiner stands between a name and its value. Past the first three forms, it is as likely to be prose.
-	joiner = pattern{source: `^(?:["']?,?\s*["']?[Vv]alue["']? ?[:=] *|(?:: *[\w&.]+| string) = |(?:\\?["']\]?|\*\*|\x60)?[ \t]*(?:[:?]?=>?|:\*\*|:)[ \t]*|` +
-		`>|["'], *|\(|(?: (?:for|of|on|to)(?: [\w@.-]+){1,3})? (?:is|was)(?: now)?:? | for(?: [\w@.-]+){1,3}: | to |[ \t]+)`}
+	// expression is how code starts, or the whole of it.
+	expression = pattern{source: `^(?:[-=:>/\\\[{(]|0x[[:xdigit:]]{1,16}$|` + // an operator, a bracket, a number
+		`[&*!@]*[A-Za-z_][\w.:?>-]*(?:!?\(|\[|[{<](?:$|[A-Za-z]))|` + // a call, an index, a generic type
+		`1?[&*][A-Za-z_.<]+(?:8|16|32|64)?\W*$|` + // a pointer, a repetition in a grammar
+		`[A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]+(?:8|16|32|64|256)?)+\W*$)`} // a field
+	quoteAt = pattern{source: `^(?:\\|b)?["'\x60]`}
+	blockAt = pattern{source: `^[|>][-+]?\r?\n[ \t]+`}
+	// joiner stands between a name and its value: a "value" field, a type, an operator, or markup, a call or words.
+	joiner = pattern{source: `^(?:["']?,?\s*["']?[Vv]alue["']? ?[:=] *|(?:: *[\w&.]+| string) = |(?:\\?["']\]?|\*\*|\x60)?[ \t]*(?:[:?]?=>?|:\*\*|:-|:)[ \t]*|` +
+		`"?>|["'], *|\(|'s | +\| +|(?: (?:for|of|on|to)(?: [\w@.-]+){1,3})? (?:is|was)(?: now)?:? | for(?: [\w@.-]+){1,3}: | to |[ \t]+)`}
 )
 
 func shapeOf(value string) shape {
@@ -66,7 +71,8 @@ type assignment struct {
 func (a assignment) secret() span {
 	near := a.after[:min(len(a.after), judged)]
 	join := joiner.get().FindString(near)
-	if join == "" || strings.HasPrefix(near, "= ") && variable(a.name) || join == ">" && !strings.HasSuffix(a.before, "<") || join == ":" && strings.HasSuffix(a.before, ":") {
+	// "TOKEN= make" sets nothing, and "group:password:id" is a list.
+	if join == "" || strings.HasPrefix(near, "= ") && variable(a.name) || join == ":" && strings.HasSuffix(a.before, ":") {
 		return span{}
 	}
 	p, quoted := a.value(near, join)
@@ -105,7 +111,8 @@ func (a assignment) value(s, join string) (p span, quoted bool) {
 		}
 		return span{start + len(head), end}, true
 	}
-	if join == ">" {
+	element := strings.TrimPrefix(join, `"`) == ">"
+	if element {
 		stop = "<"
 	} else if anyOf(a.before, "?|&", strings.HasSuffix) {
 		stop += "&"
@@ -113,30 +120,26 @@ func (a assignment) value(s, join string) (p span, quoted bool) {
 		stop += ";"
 	}
 	end := skip(s, start, func(c rune) bool { return c > ' ' && !strings.ContainsRune(stop, c) })
-	return span{start, start + len(strings.TrimRight(s[start:end], `,;:.)]}\`))}, join == ">" && strings.HasPrefix(s[end:], "</")
+	if element && !strings.HasPrefix(s[end:], "</") {
+		return span{}, false
+	}
+	return span{start, start + len(strings.TrimRight(s[start:end], `,;:.)]}\`))}, element
 }
-
-var (
-	quoteAt = pattern{source: `^(?:\\|b)?["'\x60]`}
-	blockAt = pattern{source: `^[|>][-+]?\r?\n[ \t]+`}
-)
 
 // least is the shape that a value needs: the less sure the name and the syntax, the more it must show.
 func (a assignment) least(join, value, rest string, quoted bool) shape {
 	spaced, option := strings.TrimSpace(join) == "", a.name[0] == '-'
 	setting := strings.ContainsAny(join, "=:>") || spaced && (option || quoted && a.name == "PASSWORD")
 	switch {
-	case a.kind == possible:
-		return random
-	case spaced && !setting && !anyOf(a.before, "set |setx |setenv |ENV |/:|-x |-gx ", strings.HasSuffix) && a.kind != password:
-		return random
-	case a.kind != password && (join == "(" || strings.HasSuffix(strings.TrimSpace(join), ",")):
+	case a.kind == possible,
+		a.kind == likely && (passed(join) || join == " to " || spaced && !setting && !anyOf(a.before, "set |setx |setenv |ENV |/:|-x |-gx ", strings.HasSuffix)):
 		return random
 	case quoted && a.kind == password && strings.HasSuffix(join, " is "):
 		return words
 	case !setting:
 		return mixed
-	case a.kind == password && quoted, (join == "=" || spaced) && (a.kind == password || option || variable(a.name)):
+	case quoted && (a.kind == password || anyOf(a.name, "secret|secret_key", hasSuffixFold)),
+		(join == "=" || spaced) && (a.kind == password || option || variable(a.name)):
 		return words
 	}
 	// Plain words are a secret only when they end their line, under a name that is no word of a sentence.
@@ -148,13 +151,16 @@ func (a assignment) least(join, value, rest string, quoted bool) shape {
 	return mixed
 }
 
+// passed reports whether the value is an argument: setToken(v), or set("token", v).
+func passed(join string) bool { return anyOf(join, "(|,|, ", strings.HasSuffix) }
+
 // code reports whether a value without quotes is part of a program.
 func (a assignment) code(join, value, rest string) bool {
 	identifier := !digit(rune(value[0])) && skip(value, 0, nameChar) == len(value) && !strings.Contains(value, "-")
 	switch shape := shapeOf(value); {
 	case join == "=" && variable(a.name) && !anyOf(rest, ",|)", strings.HasPrefix):
 		return false // a shell has no expressions without a $
-	case join == "(", strings.HasSuffix(strings.TrimSpace(join), ","):
+	case passed(join):
 		return true
 	case shape == random && !strings.ContainsAny(value, "([."):
 		return false

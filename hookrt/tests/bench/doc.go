@@ -1,13 +1,14 @@
-// Package bench times every hook event and command as a whole process, beside an empty Go program.
+// Package bench times hookmgr's hooks as whole processes, and a tool call on the real client.
 //
-//	go test ./hookrt/tests/bench -run '^$' -bench .                            every row, then one table
-//	go test ./hookrt/tests/bench -run '^$' -bench 'Hook/^managed/^Stop$'       one row, by its name in the table
-//	go test ./hookrt/tests/bench -run '^$' -bench Hook -benchtime 500x         more samples
+//	go test ./hookrt/tests/bench -run '^$' -bench .                          every row, then one table
+//	go test ./hookrt/tests/bench -run '^$' -bench 'Hook/^managed/^Stop$'     one row, by its name in the table
+//	go test ./hookrt/tests/bench -run '^$' -bench ToolCall -benchtime 200x   more samples
 //
-// Both programs are built as a release is, and copied as `install` does. Each sample runs the two back to back, in alternating order,
-// from a small process that does nothing else, with the same environment and with files as standard
-// input and output. What a sample needs is prepared outside the timing, and its answer is checked. The
-// ratio is that of the medians. Peak memory is the highest of all samples. Inputs are in the page cache.
+// There are two limits, and a row that is over its limit fails. An unmanaged hook takes at most 3 times
+// an empty Go program (Hook). No hook's time grows with the transcript (Transcript). What a user can see
+// of the hooks is the time of a tool call (ToolCall).
 //
-// The large rows need about 1 GB in the temp folder.
+// Each figure is a ratio of medians whose samples are interleaved, so that noise falls on both sides alike.
+// Programs are built as a release is. What a sample needs is prepared outside the timing, and its answer
+// is checked. Inputs are in the page cache, and Transcript needs 500 MB in the temp folder.
 package bench

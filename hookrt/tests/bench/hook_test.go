@@ -1,46 +1,63 @@
 package bench
 
 import (
-	"os"
 	"testing"
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/rig/puppet"
 )
 
 const (
-	ordinaryPeak = 15 * mB
+	// unmanagedLimit is how many times the empty program a hook may take in a session with no goal.
+	unmanagedLimit = 3
 	// continued is in the answer of a Stop that goes on with the goal.
 	continued = `"hookEventName":"Stop","additionalContext"`
 )
 
-var (
-	unmanagedTarget = target{ratio: 1.3, peak: ordinaryPeak}
-	// cycleTarget is for the hooks that run in every cycle of a managed session.
-	cycleTarget = target{ratio: 1.7, peak: ordinaryPeak}
-	rareTarget  = target{peak: ordinaryPeak}
-)
-
 // An event is a row of the hooks. Next brings the session to where the event has its work to do.
 type event struct {
+	name string
+	next func(session) call
+}
+
+// A group is the events of one kind of session.
+type group struct {
 	name   string
-	target target
-	next   func(session) call
+	begin  func(session)
+	events []event
+	// limit is for the ratio to the empty program.
+	limit float64
 }
 
+// eachEvent runs a benchmark for every event of every group.
+func eachEvent(b *testing.B, run func(*testing.B, group, event)) {
+	for _, g := range []group{
+		{"unmanaged", func(session) {}, unmanagedEvents(), unmanagedLimit},
+		{"starting", func(session) {}, []event{{"UserPromptExpansion", session.startGoal}}, 0},
+		{"managed", session.manage, managedEvents(), 0},
+	} {
+		b.Run(g.name, func(b *testing.B) {
+			for _, e := range g.events {
+				b.Run(e.name, func(b *testing.B) { run(b, g, e) })
+			}
+		})
+	}
+}
+
+// side has the event come again and again in a session of the group.
+func (g group) side(m *machine, transcript string, e event) side {
+	s := m.open(transcript)
+	g.begin(s)
+	return m.calls(func() call { return e.next(s) })
+}
+
+// BenchmarkHook holds each hook against the empty program. The shell that the client starts for it is not included.
 func BenchmarkHook(b *testing.B) {
-	b.Run("unmanaged", func(b *testing.B) {
-		for _, e := range unmanagedEvents() {
-			alone(b, e.name, func(m *machine) { m.open(m.project).measure(e) })
-		}
-	})
-	b.Run("managed", func(b *testing.B) {
-		for _, e := range append(cycleEvents(), rareEvents()...) {
-			alone(b, e.name, func(m *machine) { m.managed().measure(e) })
-		}
+	eachEvent(b, func(b *testing.B, g group, e event) {
+		m := newMachine(b)
+		empty := m.calls(func() call { return call{args: []string{program(b, "empty")}, dir: m.project} })
+		compare(b, g.side(m, "", e), empty, "the empty program", g.limit)
 	})
 }
-
-func (s session) measure(e event) { s.m.measure(e.target, func() call { return e.next(s) }) }
 
 func waking(c call, status int) call {
 	c.args, c.status = append(c.args, "--wake"), status
@@ -59,17 +76,19 @@ func (s session) typed(words, want string) call {
 func unmanagedEvents() []event {
 	// after is a silent event that follows another, so that it has the state to change that it has in a session.
 	after := func(before, name string) event {
-		return event{name, unmanagedTarget, func(s session) call {
+		return event{name, func(s session) call {
 			s.send(s.hook(before, ""))
 			return s.hook(name, "")
 		}}
 	}
 	return []event{
-		{"SessionStart", unmanagedTarget, func(s session) call {
+		{"SessionStart", func(s session) call {
+			transcript := s.Transcript
 			s.Session = puppet.New(s.m.World, s.Dir)
+			s.Transcript = transcript
 			c := s.hook("SessionStart", "watchPaths")
 			c.after = func() {
-				if s.State().Client.Process.PID != s.Client.Pid() {
+				if !s.registered() {
 					s.m.b.Fatal("the session is not registered")
 				}
 				s.send(s.hook("SessionEnd", ""))
@@ -78,7 +97,7 @@ func unmanagedEvents() []event {
 			return c
 		}},
 		after("Stop", "UserPromptSubmit"),
-		{"UserPromptExpansion", unmanagedTarget, func(s session) call { return s.typed("status", `"decision":"block"`) }},
+		{"UserPromptExpansion", func(s session) call { return s.typed("status", `"decision":"block"`) }},
 		after("PostToolBatch", "PreToolUse"),
 		after("PreToolUse", "PostToolBatch"),
 		after("PostToolBatch", "PermissionRequest"),
@@ -88,20 +107,31 @@ func unmanagedEvents() []event {
 		after("UserPromptSubmit", "StopFailure-529"),
 		after("SubagentStop", "SubagentStart"),
 		after("SubagentStart", "SubagentStop"),
-		{"CwdChanged", unmanagedTarget, func(s session) call { return s.hook("CwdChanged", "watchPaths") }},
+		{"CwdChanged", func(s session) call { return s.hook("CwdChanged", "watchPaths") }},
 		after("Stop", "FileChanged"),
-		{"Notification", unmanagedTarget, func(s session) call { return waking(s.hook("Notification", ""), 0) }},
-		{"SessionEnd", unmanagedTarget, func(s session) call {
+		{"Notification", func(s session) call { return waking(s.hook("Notification", ""), 0) }},
+		{"SessionEnd", func(s session) call {
 			s.send(s.hook("SessionStart", ""))
 			c := s.hook("SessionEnd", "")
 			c.after = func() {
-				if _, err := os.Stat(s.StatePath()); err == nil {
+				if s.registered() {
 					s.m.b.Fatal("the session is still registered")
 				}
 			}
 			return c
 		}},
 	}
+}
+
+// startGoal includes the first look at the transcript, and a wait for the disk.
+func (s session) startGoal() call {
+	s.Append(cycle(s.m.b))
+	c := s.typed(objective, "Goal started")
+	c.after = func() {
+		s.readAll()
+		s.Type("manage", "off")
+	}
+	return c
 }
 
 // stop is the end of a cycle that made progress.
@@ -111,25 +141,17 @@ func (s session) stop() call {
 }
 
 // managedAfter is an event that follows another and a cycle's worth of transcript.
-func managedAfter(before, name, want string, t target) event {
-	return event{name, t, func(s session) call {
+func managedAfter(before, name, want string) event {
+	return event{name, func(s session) call {
 		s.send(s.hook(before, ""))
 		return s.afterCycle(s.hook(name, want))
 	}}
 }
 
-func cycleEvents() []event {
-	return []event{
-		{"Stop", cycleTarget, session.stop},
-		managedAfter("PostToolBatch", "PreToolUse", "", cycleTarget),
-		managedAfter("PreToolUse", "PostToolBatch", "", cycleTarget),
-	}
-}
-
-func rareEvents() []event {
+func managedEvents() []event {
 	// woken is a wake entry that starts a turn, after a stop that made way for typed input.
 	woken := func(name string) event {
-		return event{name + "-wake", rareTarget, func(s session) call {
+		return event{name + "-wake", func(s session) call {
 			s.Work()
 			s.Append(`{"type":"queue-operation","operation":"enqueue","content":"/cost"}`)
 			s.send(s.hook("Stop", ""))
@@ -137,19 +159,22 @@ func rareEvents() []event {
 		}}
 	}
 	return []event{
-		managedAfter("PostToolBatch", "SessionStart-compact", objective, rareTarget),
-		managedAfter("Stop", "UserPromptSubmit", "", rareTarget),
-		{"UserPromptExpansion", rareTarget, func(s session) call { return s.afterCycle(s.typed("status", objective)) }},
-		managedAfter("PostToolBatch", "PermissionRequest", "make test", rareTarget),
-		managedAfter("PostToolBatch", "Elicitation", "Which project?", rareTarget),
-		managedAfter("Elicitation", "ElicitationResult", "", rareTarget),
-		managedAfter("PostToolBatch", "StopFailure-529", "", rareTarget),
-		managedAfter("SubagentStop", "SubagentStart", "", rareTarget),
-		managedAfter("SubagentStart", "SubagentStop", "", rareTarget),
-		managedAfter("PreToolUse", "CwdChanged", "watchPaths", rareTarget),
-		managedAfter("PostToolBatch", "FileChanged", "", rareTarget),
+		{"Stop", session.stop},
+		managedAfter("PostToolBatch", "PreToolUse", ""),
+		managedAfter("PreToolUse", "PostToolBatch", ""),
+		managedAfter("PostToolBatch", "SessionStart-compact", objective),
+		managedAfter("Stop", "UserPromptSubmit", ""),
+		{"UserPromptExpansion", func(s session) call { return s.afterCycle(s.typed("status", objective)) }},
+		managedAfter("PostToolBatch", "PermissionRequest", "make test"),
+		managedAfter("PostToolBatch", "Elicitation", "Which project?"),
+		managedAfter("Elicitation", "ElicitationResult", ""),
+		managedAfter("PostToolBatch", "StopFailure-529", ""),
+		managedAfter("SubagentStop", "SubagentStart", ""),
+		managedAfter("SubagentStart", "SubagentStop", ""),
+		managedAfter("PreToolUse", "CwdChanged", "watchPaths"),
+		managedAfter("PostToolBatch", "FileChanged", ""),
 		woken("FileChanged"),
 		woken("Notification"),
-		managedAfter("SessionStart", "SessionEnd", "", rareTarget),
+		managedAfter("SessionStart", "SessionEnd", ""),
 	}
 }

@@ -2,15 +2,52 @@ package bench
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
+	"testing"
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/rig"
 )
+
+// fewestRounds keeps a median steady where a round is so slow that the benchmark's time holds only a few.
+const fewestRounds = 60
+
+// A side is one of the things that a benchmark compares. It prepares a sample, and returns the function that takes it.
+type side func() (take func() time.Duration)
+
+// interleave returns each side's samples. A round takes one of each, back to back and in an order of its own.
+func interleave(b *testing.B, sides ...side) [][]time.Duration {
+	round := func(samples [][]time.Duration) {
+		var takes []func() time.Duration
+		for _, prepare := range sides {
+			takes = append(takes, prepare())
+		}
+		for _, i := range rand.Perm(len(sides)) {
+			samples[i] = append(samples[i], takes[i]())
+		}
+	}
+	warmUp, samples := make([][]time.Duration, len(sides)), make([][]time.Duration, len(sides))
+	round(warmUp)
+	for b.Loop() {
+		round(samples)
+	}
+	for len(samples[0]) < fewestRounds {
+		round(samples)
+	}
+	return samples
+}
+
+// compare makes a row of one side against another. A limit of zero is none.
+func compare(b *testing.B, own, base side, against string, limit float64) {
+	samples := interleave(b, own, base)
+	r := row{name: b.Name(), against: against, limit: limit, own: samples[0], base: samples[1]}
+	b.ReportMetric(float64(median(r.own)), "ns/op")
+	b.ReportMetric(r.ratio(), "ratio")
+	record(b, r)
+}
 
 // A call is one run of a program, and what it has to answer.
 type call struct {
@@ -23,73 +60,29 @@ type call struct {
 	after func()
 }
 
-// A target is the most that a row may cost. A zero sets no limit.
-type target struct {
-	ratio float64
-	peak  int64
-	// share is a part of one core, for a command that waits.
-	share float64
-	// against is the command that the ratio compares with, if it is not the empty program.
-	against []string
-}
-
-// A sample is what the stopwatch says of one process.
-type sample struct {
-	wall, processor time.Duration
-	peak            int64
-	status          int
-}
-
-// measure makes a row from the calls that next prepares.
-func (m *machine) measure(t target, next func() call) {
-	r := row{name: strings.TrimPrefix(m.b.Name(), "Benchmark"), target: t}
-	against := t.against
-	if against == nil {
-		against = []string{program(m.b, "empty")}
+// calls is the side of the calls that next prepares.
+func (m *machine) calls(next func() call) side {
+	return func() func() time.Duration {
+		c := next()
+		return func() time.Duration { return m.time(c) }
 	}
-	m.pair(next(), against, false)
-	for m.b.Loop() {
-		own, base := m.pair(next(), against, len(r.own)%2 == 1)
-		r.own, r.base = append(r.own, own), append(r.base, base)
-	}
-	m.b.ReportMetric(float64(median(r.own)), "ns/op")
-	m.b.ReportMetric(r.ratio(), "ratio")
-	m.b.ReportMetric(megabytes(r.peak()), "peak-MB")
-	table = append(table, r)
 }
 
-// pair times a call and its yardstick back to back.
-func (m *machine) pair(c call, against []string, ownFirst bool) (own, base sample) {
+func (m *machine) time(c call) (wall time.Duration) {
 	dir := filepath.Join(m.Root, "sample")
 	check(m.b, os.RemoveAll(dir))
 	m.WriteFile(dir+"/in", c.stdin)
-	runs := [][]string{
-		append([]string{dir + "/base", strconv.Itoa(len(against))}, against...),
-		append([]string{dir + "/own", strconv.Itoa(len(c.args))}, c.args...),
-	}
-	samples := []*sample{&base, &own}
-	if ownFirst {
-		slices.Reverse(runs)
-		slices.Reverse(samples)
-	}
-	figures := strings.NewReader(m.Command(c.dir, program(m.b, "stopwatch"), slices.Concat([]string{dir + "/in"}, runs[0], runs[1])...).Env(c.env...).Must())
-	for _, s := range samples {
-		_, err := fmt.Fscan(figures, &s.wall, &s.processor, &s.peak, &s.status)
-		check(m.b, err)
-	}
+	figures := m.Command(c.dir, program(m.b, "stopwatch"), append([]string{dir}, c.args...)...).Env(c.env...).Must()
 
-	got := rig.Result{Stdout: m.ReadFile(dir + "/own.out"), Stderr: m.ReadFile(dir + "/own.err"), Code: own.status}
+	got := rig.Result{Stdout: m.ReadFile(dir + "/out"), Stderr: m.ReadFile(dir + "/err")}
+	_, err := fmt.Sscan(figures, &wall, &got.Code)
+	check(m.b, err)
 	if output := got.Stdout + got.Stderr; got.Code != c.status || !strings.Contains(output, c.want) || c.want == "" && output != "" {
 		m.b.Fatalf("want exit %d and %q, got %.2000s", c.status, c.want, got)
 	}
-	if base.status != 0 {
-		m.b.Fatalf("%s: exit %d: %s", against[0], base.status, m.ReadFile(dir+"/base.err"))
-	}
-	if faults := m.ReadFile(m.StateDir() + "/journal/faults.jsonl"); faults != "" {
-		m.b.Fatalf("hookmgr recorded a fault: %s", faults)
-	}
+	m.wantNoFault()
 	if c.after != nil {
 		c.after()
 	}
-	return own, base
+	return wall
 }

@@ -5,14 +5,11 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/tidwall/sjson"
-
-	"github.com/hookmgr/hookmgr/hookrt/tests/rig/puppet"
 )
 
 func recorded(b *testing.B, name string) []byte {
@@ -49,25 +46,4 @@ func turn(b *testing.B) string {
 func cycle(b *testing.B) string {
 	text := turn(b)
 	return strings.TrimSuffix(text[strings.Index(text, `{"type":"api-request",`):], "\n")
-}
-
-// testOutput is a tool's output of about that size, with the line ends and quotes that JSON has to escape.
-func testOutput(size int) string {
-	const line = "ok  \tshop/internal/payments\t0.412s\tcase \"refund after capture\" passed\n"
-	return strings.Repeat(line, size/(len(puppet.Quote(line))-2))
-}
-
-// fill writes a transcript of at least that size, and waits for the disk so that writing back disturbs no sample.
-func fill(b *testing.B, path, start string, size int) {
-	check(b, os.MkdirAll(filepath.Dir(path), 0o700))
-	f, err := os.Create(path)
-	check(b, err)
-	block := strings.Repeat(cycle(b)+"\n", 10)
-	written, err := f.WriteString(start)
-	for ; err == nil && written < size; written += len(block) {
-		_, err = f.WriteString(block)
-	}
-	check(b, err)
-	check(b, f.Sync())
-	check(b, f.Close())
 }

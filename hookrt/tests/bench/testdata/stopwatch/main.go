@@ -1,53 +1,37 @@
-// Command stopwatch runs commands one after the other, and prints a line for each: the wall time and
-// the processor time in nanoseconds, the peak memory in bytes, and the exit status.
+// Command stopwatch runs a program, and prints its wall time in nanoseconds and its exit status.
+// The program's standard streams are the files in, out and err in the folder.
 //
-//	stopwatch <input file> {<output prefix> <count of words> <program> <argument>...}...
+//	stopwatch <folder> <program> <argument>...
 //
-// It is a small process of its own, because a child's peak memory starts at its parent's, and a parent
-// with many threads and open files makes every start slower, which brings a ratio closer to 1.
+// It is a small process of its own, because a parent with many threads and open files makes every
+// start slower, which brings a ratio closer to 1.
 package main
 
 import (
+	"fmt"
 	"os"
-	"runtime"
-	"strconv"
 	"syscall"
 	"time"
 )
 
 func main() {
-	input, env := os.Args[1], os.Environ()
+	dir := os.Args[1]
 	// The first start pays for this process's own page faults.
-	run(os.DevNull, os.DevNull, os.DevNull, []string{"/usr/bin/true"}, env)
-	var lines []byte
-	for rest := os.Args[2:]; len(rest) > 0; {
-		prefix, n := rest[0], must(strconv.Atoi(rest[1]))
-		for _, figure := range run(input, prefix+".out", prefix+".err", rest[2:2+n], env) {
-			lines = append(strconv.AppendInt(lines, figure, 10), ' ')
-		}
-		lines, rest = append(lines, '\n'), rest[2+n:]
-	}
-	must(os.Stdout.Write(lines))
+	run(os.DevNull, os.DevNull, os.DevNull, []string{"/usr/bin/true"})
+	fmt.Println(run(dir+"/in", dir+"/out", dir+"/err", os.Args[2:]))
 }
 
-func run(stdin, stdout, stderr string, args, env []string) [4]int64 {
+func run(stdin, stdout, stderr string, args []string) (nanoseconds int64, exit int) {
 	open := func(path string, flag int) uintptr {
 		return uintptr(must(syscall.Open(path, flag|syscall.O_CLOEXEC, 0o600)))
 	}
 	const write = syscall.O_WRONLY | syscall.O_CREAT
-	attr := &syscall.ProcAttr{Env: env, Files: []uintptr{open(stdin, syscall.O_RDONLY), open(stdout, write), open(stderr, write)}}
+	attr := &syscall.ProcAttr{Env: os.Environ(), Files: []uintptr{open(stdin, syscall.O_RDONLY), open(stdout, write), open(stderr, write)}}
 	var status syscall.WaitStatus
-	var usage syscall.Rusage
 
 	start := time.Now()
-	must(syscall.Wait4(must(syscall.ForkExec(args[0], args, attr)), &status, 0, &usage))
-	wall := time.Since(start)
-
-	peak := usage.Maxrss
-	if runtime.GOOS == "linux" {
-		peak <<= 10
-	}
-	return [4]int64{int64(wall), usage.Utime.Nano() + usage.Stime.Nano(), peak, int64(status.ExitStatus())}
+	must(syscall.Wait4(must(syscall.ForkExec(args[0], args, attr)), &status, 0, nil))
+	return time.Since(start).Nanoseconds(), status.ExitStatus()
 }
 
 func must[T any](value T, err error) T {

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/hookmgr/hookmgr/hookrt/client"
 	"github.com/hookmgr/hookmgr/hookrt/git"
 	"github.com/hookmgr/hookmgr/hooks"
 )
@@ -83,7 +82,8 @@ func (p *planner) checkLinks() {
 // checkoutOf returns the top of the checkout that the project is part of, or else the project.
 // A repository that tracks nothing in the project, such as one of the home folder, says nothing about its links.
 func checkoutOf(project string) (top string, found bool) {
-	repo, found := client.FindRepository(project)
+	repo := git.Find(project)
+	found = repo.Top != ""
 	if rel, _ := below(repo.Top, project); found && rel != "." {
 		found, _ = git.Tracked(repo.Top, rel)
 	}
@@ -98,7 +98,7 @@ func distrust(link string, inRepository bool) string {
 	if !inRepository {
 		return "no git repository tracks this project to show that you made the link (if you did, run `git init` in the project)"
 	}
-	repo, _ := client.FindRepository(filepath.Dir(link)) // It may be a submodule.
+	repo := git.Find(filepath.Dir(link)) // It may be a submodule.
 	rel, _ := below(repo.Top, link)
 	if tracked, err := git.Tracked(repo.Top, rel); err != nil {
 		return fmt.Sprintf("git cannot tell whether you made it (%v)", err)

@@ -141,9 +141,10 @@ func Handover(t *handover.Target, band handover.Band, left int64, rollover bool)
 // LastHandover asks for one at an end time or a spent budget.
 func LastHandover(t *handover.Target, limit note.Note, now time.Time) string {
 	why := strings.Join(limit.Texts, "")
-	if limit.Kind == note.EndTime {
+	switch limit.Kind {
+	case note.EndTime:
 		why = "its end time, " + clock.Show(*limit.Time, now) + ", has come"
-	} else if limit.Kind == note.BudgetSpent {
+	case note.BudgetSpent:
 		why = "its budget of " + why + " is spent"
 	}
 	return label + "The goal is ending: " + why + ". The operator wants a last handover and no new work. " + targetText(t) +

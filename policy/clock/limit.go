@@ -15,6 +15,12 @@ const (
 	// justPassed is how long after a stated minute it still means now. The
 	// client rounds, clocks drift, and waiting until tomorrow costs a day.
 	justPassed = 10 * time.Minute
+	// maybePassed is how long after it the minute may be either the one that
+	// has passed or the next, which leaves the reset unknown.
+	maybePassed = time.Hour
+	// sessionWindow is the longest that a session's limit lasts. A minute that
+	// passed within it cannot mean tomorrow's.
+	sessionWindow = 5 * time.Hour
 	// maxMessage is how much of a message is read.
 	maxMessage = 2048
 )
@@ -65,14 +71,15 @@ func resetTime(message string, now time.Time, zone func(string) *time.Location) 
 	}
 	for _, lead := range [...]string{"resets ", "reset ", "regain access "} {
 		if i := strings.Index(lower, lead); i >= 0 {
-			return statedTime(message[i+len(lead):], now, zone)
+			session := strings.Contains(lower[:i], "session limit") || strings.Contains(lower[:i], "5-hour limit")
+			return statedTime(message[i+len(lead):], session, now, zone)
 		}
 	}
 	return time.Time{}, false
 }
 
 // statedTime reads "3:45pm (Europe/Berlin)" or "in 2h 5m" at the start of s.
-func statedTime(s string, now time.Time, zone func(string) *time.Location) (time.Time, bool) {
+func statedTime(s string, session bool, now time.Time, zone func(string) *time.Location) (time.Time, bool) {
 	t := lex(s)
 	if rest := t; rest.take("in") {
 		seconds, ok := rest.length()
@@ -92,12 +99,15 @@ func statedTime(s string, now time.Time, zone func(string) *time.Location) (time
 			now = now.In(loc)
 		}
 	}
-	from := now.Add(-justPassed)
-	if m.day == "today" || m.day == "tomorrow" {
-		from = now // just after midnight, from is still in yesterday
+	from := now.Add(-maybePassed)
+	switch {
+	case m.day == "today", m.day == "tomorrow", m.date != nil:
+		from = now // just after midnight, an earlier moment is still in yesterday
+	case session:
+		from = now.Add(-sessionWindow)
 	}
 	at, err := m.resolve(from)
-	return at, err == nil
+	return at, err == nil && (session || from.Equal(now) || now.Sub(at) <= justPassed)
 }
 
 // lowerASCII keeps every byte's offset, which strings.ToLower does not.

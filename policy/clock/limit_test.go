@@ -20,7 +20,7 @@ func TestParseLimit(t *testing.T) {
 		{"You've hit your 5-hour limit · resets 2:10pm (Europe/Paris)", "2027-01-02 13:10"},
 		{"You’ve hit your Opus limit · resets 6:05pm", "2027-01-02 18:05"},
 		{"You've hit your session limit · resets 2am (Asia/Seoul)", "2027-01-02 17:00"},
-		{"You've hit your session limit · resets 9am (UTC)", "2027-01-03 09:00"},
+		{"You've hit your weekly limit · resets 9am (UTC)", "2027-01-03 09:00"},
 		{"You've hit your session limit · resets 9\u202fPM (Etc/GMT+5)", "2027-01-03 02:00"},
 		{"You've hit your weekly limit · resets Tue 12:00am", "2027-01-05 00:00"},
 		{"You've hit your weekly limit · resets Sat 9am", "2027-01-09 09:00"},
@@ -72,6 +72,27 @@ func TestParseLimitAroundMidnight(t *testing.T) {
 	} {
 		if got := describe(ParseLimit("You've hit your limit · resets "+tt[1], instant(t, tt[0]), zone)); got != tt[2] {
 			t.Errorf("%q at %s: got %s, want %s", tt[1], tt[0], got, tt[2])
+		}
+	}
+}
+
+func TestAResetThatHasJustPassedIsNotTomorrows(t *testing.T) {
+	const now = "2027-01-02 12:00"
+	for message, want := range map[string]string{
+		"You've hit your session limit · resets 11:50am":                now,
+		"You've hit your session limit · resets 11:30am":                now,
+		"You've hit your 5-hour limit · resets 12:15pm (Europe/Berlin)": now,
+		"5-hour limit reached ∙ resets 9am":                             now,
+		"You've hit your limit · resets 11:50am":                        now,
+		"You've hit your limit · resets today at 11:30am":               now,
+		"You've hit your limit · resets Jan 2, 11:30am":                 now,
+		"You've hit your limit · resets 11:30am":                        "unknown",
+		"You've hit your weekly limit · resets Sat 11:30am":             "unknown",
+		"You've hit your weekly limit · resets 10:30am":                 "2027-01-03 10:30",
+		"You've hit your session limit · resets 4:59pm":                 "2027-01-02 16:59",
+	} {
+		if got := describe(ParseLimit(message, saturday, zone)); got != want {
+			t.Errorf("%q: got %s, want %s", message, got, want)
 		}
 	}
 }

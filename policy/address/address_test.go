@@ -45,6 +45,48 @@ func TestResolve(t *testing.T) {
 	}
 }
 
+func TestWhichMatchWins(t *testing.T) {
+	dead := func(name, folder string) Candidate { return Candidate{Name: name, Cwd: "/src/" + folder} }
+	live := func(name, folder string) Candidate { return Candidate{Name: name, Cwd: "/src/" + folder, Live: true} }
+	preferred := func(c Candidate) Candidate { c.Preferred = true; return c }
+	for _, tt := range []struct {
+		name, query   string
+		winner, loser Candidate
+	}{
+		{"a folder over a preferred prefix", "api", live("api-7c", "api"), preferred(live("", "api-gateway"))},
+		{"a dead folder over a live prefix", "api", dead("", "api"), preferred(live("", "api-gateway"))},
+		{"a live folder over a dead name", "ledger", live("ledger-4e", "ledger"), preferred(dead("ledger", "ledger"))},
+		{"a live folder over a dead name elsewhere", "ledger", live("", "ledger"), dead("ledger", "books")},
+		{"a live prefix over a dead one", "led", live("", "ledger"), preferred(dead("ledger", "ledger"))},
+		{"a live path over a dead one", "/src/api", live("", "api"), preferred(dead("", "api"))},
+		{"a dead short id over a live name", "aaaa1111", dead("", "x"), live("aaaa1111", "y")},
+		{"a name over a preferred folder", "api", live("api", "x"), preferred(live("", "api"))},
+		{"a name over its folder", "api", live("api", "api"), live("api-7c", "api")},
+		{"preferred in one folder", "api", preferred(live("api-7c", "api")), live("api-4e", "api")},
+		{"preferred over the folder's namesake", "api", preferred(live("api-7c", "api")), live("api", "api")},
+		{"preferred among the dead", "api", preferred(dead("api", "api")), dead("api", "api")},
+		{"preferred among prefixes", "ap", preferred(live("", "api")), live("", "app")},
+	} {
+		tt.winner.ID, tt.loser.ID = "aaaa1111-01", "bbbb2222-01"
+		for _, all := range [][]Candidate{{tt.winner, tt.loser}, {tt.loser, tt.winner}} {
+			if got, err := Resolve(tt.query, all, "", false); err != nil || got != tt.winner {
+				t.Errorf("%s: got %+v, %v", tt.name, got, err)
+			}
+		}
+	}
+}
+
+func TestNames(t *testing.T) {
+	for word, want := range map[string]bool{
+		"billing": true, "CHECKOUT": true, "api": true, "web/": true, "shop": true, "bbbb2222": true, "#bbbb2222": true, "bbbb2222-01": true,
+		"": false, "/": false, "#": false, "bill": false, "bbbb": false, "self": false, "größe": false, "db004444": false,
+	} {
+		if got := Names(word, sessions, "db004444-01"); got != want {
+			t.Errorf("%q: got %v", word, got)
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	self := sessions[0].ID
 	for _, tt := range []struct {
@@ -62,6 +104,7 @@ func TestRefusals(t *testing.T) {
 		{"/src", sessions, "", false, ErrNoMatch, `"/src"`},
 		{"shop", nil, "", false, ErrNoMatch, "hookmgr install"},
 		{"shop", sessions[:1], self, true, ErrNoMatch, "but the sender itself; there is no other session"},
+		{"shop", []Candidate{sessions[0], {ID: "ffff", Name: "shop-admin", Live: true}}, self, true, ErrNoMatch, "but the sender itself"},
 		{self, sessions, self, true, ErrNoMatch, "but the sender itself"},
 		{"self", sessions, "", false, ErrNoMatch, "outside a session"},
 		{"self", sessions, "ffff", false, ErrNoMatch, "hookmgr doctor"},

@@ -23,7 +23,7 @@ type End struct {
 }
 
 // Command is a parsed line: one of the value types in this file.
-type Command interface{ command() }
+type Command any
 
 type (
 	// Text is the objective of an unmanaged session. In a managed session it
@@ -112,35 +112,3 @@ type (
 	// Drop discards a held message, or all of them when ID is empty.
 	Drop struct{ ID string }
 )
-
-func (Text) command()        {}
-func (Status) command()      {}
-func (Help) command()        {}
-func (Off) command()         {}
-func (Pause) command()       {}
-func (Resume) command()      {}
-func (Now) command()         {}
-func (Undo) command()        {}
-func (Set) command()         {}
-func (Add) command()         {}
-func (Until) command()       {}
-func (Every) command()       {}
-func (Supervise) command()   {}
-func (Shift) command()       {}
-func (ShiftOff) command()    {}
-func (ShowRules) command()   {}
-func (SetRules) command()    {}
-func (RulesFrom) command()   {}
-func (ClearRules) command()  {}
-func (Hands) command()       {}
-func (Workers) command()     {}
-func (Handover) command()    {}
-func (HandoverAt) command()  {}
-func (Budget) command()      {}
-func (DoneWhen) command()    {}
-func (Questions) command()   {}
-func (Permissions) command() {}
-func (Revive) command()      {}
-func (Held) command()        {}
-func (Release) command()     {}
-func (Drop) command()        {}

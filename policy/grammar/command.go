@@ -12,9 +12,15 @@ const MaxText = 256 << 10
 
 // Context is what a line's meaning depends on besides its words.
 type Context struct {
-	Now     time.Time // in the operator's zone
-	Managed bool      // the session already has an objective
+	Now       time.Time // in the operator's zone
+	Managed   bool      // the session already has an objective
+	JustEnded bool      // a goal has just ended, so free text starts nothing
+	// NamesSession reports whether a word is exactly another session's name. It
+	// may be nil. It is costly, so it is asked only when the answer decides.
+	NamesSession func(word string) bool
 }
+
+func (c Context) names(word string) bool { return c.NamesSession != nil && c.NamesSession(word) }
 
 // End is when something stops: at a moment, or expressly never.
 type End struct {
@@ -27,11 +33,14 @@ type Command any
 
 type (
 	// Text is the objective of an unmanaged session. In a managed session it
-	// is a one-shot instruction, and End is nil.
+	// is a one-shot instruction, with no End and no Settings.
 	Text struct {
-		Text string
-		End  *End
+		Text     string
+		End      *End
+		Settings []Command // those listed with End, in the order typed
 	}
+	// Elsewhere is a whole command for another session. Line is as it was typed.
+	Elsewhere struct{ Session, Line string }
 	// Status asks how the session stands.
 	Status struct{}
 	// Help asks for Usage.
@@ -47,10 +56,7 @@ type (
 	// Undo takes the last change back.
 	Undo struct{}
 	// Set replaces the objective. A nil End says nothing about the end time.
-	Set struct {
-		Text string
-		End  *End
-	}
+	Set Text
 	// Add extends the objective.
 	Add struct{ Text string }
 	// Until sets the end time.
@@ -62,6 +68,7 @@ type (
 		Objective string
 		End       *End
 		Every     *time.Duration
+		Settings  []Command // never holds an Every
 	}
 	// Shift works the tracker's open issues. End is always a moment; a nil
 	// Workers is "not given".

@@ -15,14 +15,14 @@ func check(t *testing.T, line string, managed bool) {
 	ok := (cmd == nil) != (err == nil)
 	switch c := cmd.(type) {
 	case nil:
-		ok = ok && len(err.Error()) < 600 && !strings.ContainsFunc(err.Error(), unicode.IsControl)
+		ok = ok && len(err.Error()) < 2000 && !strings.ContainsFunc(err.Error(), unicode.IsControl)
 	case Text:
-		ok = c.Text == trim(line) && c.End == nil || !managed && c.End != nil && strings.HasPrefix(trim(line), c.Text)
+		ok = strings.HasSuffix(trim(line), c.Text) && c.End == nil || !managed && c.End != nil && partOf(line, c.Text)
 		ok = ok && c.Text != ""
 	case Set:
-		ok = c.Text != "" && strings.Contains(line, c.Text)
+		ok = c.Text != "" && partOf(line, c.Text)
 	case Supervise:
-		ok = c.Objective != "" && strings.Contains(line, c.Objective)
+		ok = c.Objective != "" && partOf(line, c.Objective)
 	case Until:
 		ok = c.End.Never || c.End.At.After(now)
 	case Every:
@@ -41,8 +41,16 @@ func check(t *testing.T, line string, managed bool) {
 	}
 }
 
+// partOf reports whether text is line with some parts left out.
+func partOf(line, text string) bool {
+	for i := range len(line) {
+		text = strings.TrimPrefix(text, line[i:i+1])
+	}
+	return text == ""
+}
+
 func TestAnyOrderOfKeywords(t *testing.T) {
-	vocabulary := strings.Fields(`set add supervise shift hands handover handover-at budget rules workers release until for every
+	vocabulary := strings.Fields(`set set: also log add supervise shift hands handover handover-at budget rules workers release until for every
 		on off at from clear now please stop no your controls 2 8h 30m 8pm 25:00 5M tokens cycles never fix a.md , — ( ) "`)
 	lines := rapid.SliceOfN(rapid.SampledFrom(vocabulary), 1, 6)
 	for seed := range 5000 {

@@ -1,13 +1,14 @@
 package grammar
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
 // nearMiss refuses words that are no command but were surely meant as one.
-func nearMiss(w words, c Context) error {
+func nearMiss(line string, w words, c Context) error {
 	if len(w) == 0 {
 		return nil
 	}
@@ -18,11 +19,25 @@ func nearMiss(w words, c Context) error {
 	if meant == "" {
 		return nil
 	}
-	otherwise := "to make it the objective, put `set` before it"
-	if c.Managed {
-		otherwise = "to send it as an instruction, say it in more words"
+	return refuse(w, "did you mean `"+plain.Line(meant, 60)+"`?"+strings.TrimPrefix(asText(line, c), "."))
+}
+
+// shellCommand refuses a command of the shell that is alone, or has flags or a
+// session after it. "log errors to a file" is text.
+func shellCommand(line string, w words, c Context) error {
+	if w.starts("install", "uninstall", "doctor", "config", "completion", "manage", "status", "report", "log",
+		"sessions", "send", "ask", "wait", "hook", "tick", "statusline") == 0 {
+		return nil
 	}
-	return refuse(w, "did you mean `"+plain.Line(meant, 60)+"`? If not, "+otherwise)
+	flagged := func(i int) bool {
+		return i < len(w) && strings.Contains(strings.ReplaceAll(strings.ToLower(line), " --", " -"), " -"+w[i])
+	}
+	first, _ := cutWord(line)
+	session := len(w) > 1 && !w[1:].determined() && (len(w) == 2 || flagged(2) || w.starts("send", "ask", "manage") > 0)
+	if len(w) == 1 || first == "hookmgr" || flagged(1) || session && (w[1:].starts("self", "bash", "zsh", "fish") == len(w)-1 || c.names(w[1])) {
+		return errors.New("that is a command for a shell: run `hookmgr " + w[0] + "` there" + asText(line, c))
+	}
+	return nil
 }
 
 // timedStop refuses "stop at 8pm" and "pause for 10m". As text they would reach

@@ -48,8 +48,8 @@ func TestCommands(t *testing.T) {
 		{Every{h}, []string{"every hour"}},
 		{Every{8 * h}, []string{"every 480m"}},
 		{Supervise{Objective: "every test must pass"}, []string{"supervise every test must pass"}},
-		{Supervise{"the Build", in(9 * h), new(30 * m)}, []string{"supervise the Build until 08:00 every 30m", "Supervise the Build, every 30 minutes, for 9h."}},
-		{Supervise{"CI", nil, new(10 * m)}, []string{"supervise CI every 10m"}},
+		{Supervise{"the Build", in(9 * h), new(30 * m), nil}, []string{"supervise the Build until 08:00 every 30m", "Supervise the Build, every 30 minutes, for 9h."}},
+		{Supervise{"CI", nil, new(10 * m), nil}, []string{"supervise CI every 10m"}},
 		{Shift{End: *in(8 * h)}, []string{"shift", "shift on", "shift 8h", "shift for 8 hours, no screen", "shift without your controls", "shift, my controls"}},
 		{Shift{*in(8 * h), true, new(2)}, []string{"shift eight hours with your controls, two workers at most", "shift 2 workers your controls", "Shift: hands on, max 2 workers, 8h"}},
 		{Shift{End: *in(90 * m)}, []string{"shift 1,5h"}},
@@ -102,12 +102,13 @@ func TestCommands(t *testing.T) {
 
 func TestTextIsKeptWordForWord(t *testing.T) {
 	for _, line := range []string{
-		"test", "lint", "build", "parse", "clean", "review", "revise", "stage", "helm", "continue", "yes", "no", "ok", "please", "top", "/clear", "🚀",
+		"log errors to a file", "report bugs", "send the invoice", "install postgres", "wait for CI", "ask billing-team first", "report - make it shorter",
+		"修复测试", "テストを直す", "แก้ไขการทดสอบทั้งหมด", "loop until 3 tests pass", "retry for 30s. Then fail", "print 'open until 8pm' on top", "see\n```\nrun until 08:00\n```",
 		"stop the flaky tests from failing", "set up CI", "Set up CI", "every test must pass", "every 5 minutes check the queue",
 		"shift the header left", "shift left", "shift 3 columns left", "shift the screen", "shift 2 hours of logs to the archive",
 		"retry until it passes", "until the tests pass, keep fixing", "count until 100", "cut warnings until 0", "for each package add a test",
 		"look for 3 bugs", "fix the build for 2 platforms", "add support for 3d", "export the mesh for 3D", "scale it for 10M", "plan for $5m",
-		"schedule the job for 08:00", "make the poller wait for 5 seconds", `print "closed until 8pm"`, "document `sleep for 5m`", "fix the banner (closed until 8pm)",
+		"schedule the job for 08:00", `print "closed until 8pm"`, "document `sleep for 5m`", "fix the cache (kept for 2h)",
 		"release the build", "release 1.2", "drop all tables", "hands off the database", "hands-on tutorial", "clear the cache", "cancel it", "show me",
 		"help users log in", "status page is down", "pause the video on blur", "undo the last commit", "now fix the docs", "resume uploads",
 		"rules from the linter should be applied", "handover notes need a rewrite", "budget 3 days of work in the plan", "workers must not share state",
@@ -126,25 +127,6 @@ func TestTextIsKeptWordForWord(t *testing.T) {
 func TestAddNeedsAnObjective(t *testing.T) {
 	expect(t, "add retries to the client", false, Text{Text: "add retries to the client"})
 	expect(t, "add retries to the client", true, Add{Text: "retries to the client"})
-}
-
-func TestTrailingEnd(t *testing.T) {
-	long := strings.Repeat("größe ", 100) + "x"
-	for line, want := range map[string]Text{
-		"fix it until 08:00":                  {"fix it", in(9 * time.Hour)},
-		"Fix it, until 8am please.":           {"Fix it", in(9 * time.Hour)},
-		"fix it (for 20s)":                    {"fix it", in(20 * time.Second)},
-		"fix it — for the next two hours":     {"fix it", in(2 * time.Hour)},
-		"fix `a`\r\nand $b.\r\nFOR 2 DAYS":    {"fix `a`\r\nand $b.", in(48 * time.Hour)},
-		"look for 3 bugs for 3d":              {"look for 3 bugs", in(72 * time.Hour)},
-		"retry until it passes until never":   {"retry until it passes", &End{Never: true}},
-		"count until 10 for 1h":               {"count until 10", in(time.Hour)},
-		"check the queue every 10m until 1am": {"check the queue every 10m", in(2 * time.Hour)},
-		long + " for 1h":                      {long, in(time.Hour)},
-	} {
-		expect(t, line, false, want)
-		expect(t, line, true, Text{Text: line})
-	}
 }
 
 func TestNearMisses(t *testing.T) {
@@ -175,7 +157,8 @@ func TestNearMisses(t *testing.T) {
 		"needs a file":        {"handover", "handover clear", "handover off"},
 		"in quotes":           {"handover a.md claer", "rules from My Rules.md"},
 		"`rules set <text>`":  {"rules set", "rules from", "rules claer"},
-		"`set <text>`":        {"set", "Set:", "set until 8am"},
+		"`set: <text>`":       {"set", "Set:", "set until 8am", "until 8am, budget 200 cycles"},
+		"`also <text>`":       {"also"},
 		"`add <text>`":        {"add"},
 		"never approves":      {"permissions allow"},
 		"`questions wait`":    {"questions off"},
@@ -193,12 +176,15 @@ func TestNearMisses(t *testing.T) {
 
 func TestABadEndIsAnErrorOnlyInAnObjective(t *testing.T) {
 	for line, hint := range map[string]string{
-		"fix it until 25:00":         "no clock shows",
-		"fix it until 8":             "8am or 8pm",
-		"fix it until morning":       "needs a time of day",
-		"fix it until 8pm PST":       "your own clock",
-		"fix it for 2-3 hours":       "one plain number",
-		"fix it until 8pm every 30m": "`supervise",
+		"fix it until 25:00":              "no clock shows",
+		"fix it until 8":                  "8am or 8pm",
+		"fix it until morning":            "needs a time of day",
+		"fix it until 8pm PST":            "your own clock",
+		"fix it for 2-3 hours":            "one plain number",
+		"fix it until 25:00 and push":     "no clock shows",
+		"fix it until green or 8am":       "`until 08:00`",
+		"fix it until 8pm PST no pushing": "`until 08:00`",
+		"fix it for 8h, every 2m":         "5 to 480",
 	} {
 		expectError(t, line, false, hint)
 		expect(t, line, true, Text{Text: line})

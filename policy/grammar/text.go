@@ -2,26 +2,30 @@ package grammar
 
 import (
 	"errors"
+	"slices"
 	"strings"
 )
 
 // withText reads the commands whose argument is kept as it was typed.
 func withText(line string, c Context) (Command, error) {
+	if head, text, ok := strings.Cut(line, ":"); ok && strings.EqualFold(head, "set") {
+		return replace(trim(text), true, c)
+	}
 	keyword, rest := cutWord(line)
 	next, _ := cutWord(rest)
 	switch keyword {
 	case "set":
-		if next == "up" {
-			return nil, nil
+		if next != "up" {
+			return set(line, rest, c)
 		}
-		text, end, err := objective(rest, c)
-		if err != nil {
-			return nil, err
+	case "also":
+		switch {
+		case rest == "":
+			return nil, errors.New("`also` needs the instruction: `also <text>`")
+		case !c.Managed:
+			return nil, errors.New("`also` gives an instruction, and there is no goal" + asText(rest, c))
 		}
-		if text == "" {
-			return nil, errors.New("`set` needs the new objective: `set <text>`")
-		}
-		return Set{Text: text, End: end}, nil
+		return Text{Text: rest}, nil
 	case "add":
 		if rest == "" {
 			return nil, errors.New("`add` needs the words to add to the objective: `add <text>`")
@@ -43,23 +47,54 @@ func withText(line string, c Context) (Command, error) {
 	return nil, nil
 }
 
+// set reads a "set" with no colon, which may be the verb of a sentence.
+func set(line, text string, c Context) (Command, error) {
+	w := texts(scan(text, maxWords))
+	first, to := w.at(0), slices.Index(w, "to")
+	if w.determined() || strings.HasSuffix(first, "'s") || strings.HasSuffix(first, "’s") || strings.Contains(first, "=") ||
+		w.at(1) == "=" || to > 0 && !w[1:].determined() {
+		return nil, errors.New("`set` may be the command or a part of the text" + asGoal("make the rest the objective", "", text, c) + asText(line, c))
+	}
+	return replace(text, false, c)
+}
+
+func replace(text string, firm bool, c Context) (Command, error) {
+	goal, err := readGoal(text, setLead, firm, c)
+	if err != nil {
+		return nil, err
+	}
+	return Set(goal), nil
+}
+
 // supervise reads a goal with an end and an interval after it, in either order.
 func supervise(text string, c Context) (Command, error) {
-	text, end, err := cutEnd(text, c)
+	goal, err := readGoal(text, "supervise ", false, c)
 	if err != nil {
 		return nil, err
 	}
-	text, interval, err := cutEvery(text)
-	if err == nil && end == nil && interval != nil {
-		text, end, err = cutEnd(text, c)
+	cmd := Supervise{Objective: goal.Text, End: goal.End}
+	for _, setting := range goal.Settings {
+		if e, ok := setting.(Every); ok {
+			cmd.Every = &e.Interval
+		} else {
+			cmd.Settings = append(cmd.Settings, setting)
+		}
 	}
-	if err != nil {
-		return nil, err
+	p := readProse(goal.Text)
+	for i := max(0, len(p.w)-maxTimeWords); i < len(p.w) && cmd.Every == nil; i++ {
+		if p.w[i] != "every" || p.inBrackets(i, len(p.w)) {
+			continue
+		}
+		if cmd.Every, err = readInterval(p.w[i+1:]); err != nil {
+			return nil, err
+		} else if cmd.Every != nil {
+			cmd.Objective = p.without(i, len(p.w))
+		}
 	}
-	if text == "" {
-		return nil, errors.New("`supervise` needs a goal: `supervise <goal> [until 08:00] [every 30m]`")
+	if cmd.Objective == "" {
+		return nil, errNoObjective
 	}
-	return Supervise{Objective: text, End: end, Every: interval}, nil
+	return cmd, nil
 }
 
 func doneWhen(command string) (Command, error) {

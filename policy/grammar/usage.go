@@ -6,11 +6,12 @@ const Usage = `/manage <words>, or from a shell: hookmgr manage <session> <words
   <objective> [until 08:00 | for 8h]  start; once managed, give an instruction
   status, help                        show how things stand, or this text
   off, pause, resume, now             end, hold, go on, or nudge at once
-  set <text>, add <text>, undo        replace, extend or restore the objective
+  set: <text>, add <text>, undo       replace, extend or restore the objective
+  also <text>                         an instruction, whatever its words
+  <session> <command>                 steer another session: billing off
   until 8pm, for 8h, until never      when to stand down
   every 30m                           longest idle wait (5m to 8h; 45m)
-  supervise <goal> [until ...] [every ...]
-                                      objective and limits in one line
+  supervise <goal> [until ...] [every ...]  objective and limits in one line
   shift [8h | until 08:00] [your controls | no screen] [2 workers]
   shift off                           work the open issues, or stand down
   rules [set <text> | from <path> | clear]
@@ -24,8 +25,7 @@ const Usage = `/manage <words>, or from a shell: hookmgr manage <session> <words
   questions wait|decline              the agent's questions (decline)
   permissions wait|deny               permission dialogs (wait)
   revive on|off                       bring back a crashed session (off)
-  held, release <id>|all, drop <id>|all
-                                      messages that are held for you
+  held, release <id>|all, drop <id>|all     messages that are held for you
 
-A keyword counts only when the whole line is that command. If an objective
-reads like a command, put set before it.`
+A keyword counts only when the whole line is that command; set: makes any text
+the objective. Settings may follow an end: fix it until 8am, permissions deny`

@@ -18,6 +18,7 @@ const marks = ".,;:!?¡¿…。！？\"'`“”„‘’«»()[]*-–—"
 type word struct {
 	text  string
 	start int // offset of the word as it was typed
+	end   int // offset of the marks after it
 }
 
 // words is a run of word texts.
@@ -36,7 +37,7 @@ func scan(s string, limit int) []word {
 	start := 0
 	add := func(end int) {
 		if text := normal(s[start:end]); text != "" {
-			out = append(out, word{text, start})
+			out = append(out, word{text, start, start + len(strings.TrimRight(s[start:end], marks))})
 		}
 	}
 	for i, r := range s {
@@ -135,6 +136,24 @@ func (w words) bare() words {
 		return rest
 	}
 	return w
+}
+
+// lone reports whether w is at most one word. In a script without spaces, a
+// sentence is told from a word by its length.
+func (w words) lone() bool {
+	s := w.at(0)
+	has := func(scripts ...*unicode.RangeTable) bool {
+		return strings.ContainsFunc(s, func(r rune) bool { return unicode.In(r, scripts...) })
+	}
+	n := utf8.RuneCountInString(s)
+	sentence := n > 3 && has(unicode.Han) ||
+		n > 10 && has(unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan)
+	return len(w) <= 1 && !sentence
+}
+
+// determined reports whether w starts with an article, a possessive or their like.
+func (w words) determined() bool {
+	return w.starts("the", "a", "an", "my", "our", "your", "his", "her", "its", "their", "this", "that", "these", "those", "it", "them", "all", "each", "every") > 0
 }
 
 // numeric reports whether w starts with a number, however malformed.

@@ -13,6 +13,8 @@ const (
 	minMargin = 20_000
 	maxMargin = 400_000
 
+	maxReserve = 95
+
 	// maxQuantity keeps every count exact as a float64 and far from overflow.
 	maxQuantity = 1e15
 )
@@ -20,6 +22,9 @@ const (
 func budget(args words) (Command, error) {
 	line := append(words{"budget"}, args...)
 	args = args.after("of").before("at most", "max")
+	if n, ok := cents(args); ok && n > 0 {
+		return Budget{Cents: n}, nil
+	}
 	tokens, cycles := args.before("tokens", "token"), args.before("cycles", "cycle")
 	if n, ok := quantity(cycles); ok && n > 0 && len(cycles) < len(args) {
 		return Budget{Cycles: n}, nil
@@ -28,10 +33,36 @@ func budget(args words) (Command, error) {
 	if n, ok := quantity(tokens); ok && n > 0 && (len(tokens) < len(args) || scaled(tokens)) {
 		return Budget{Tokens: n}, nil
 	}
-	if args.attempt() || args.numeric() && len(tokens)+len(cycles) < 2*len(args) {
-		return nil, refuse(line, "give one amount above zero with its unit, like `budget 5M tokens` or `budget 200 cycles`, or `budget off`")
+	if args.attempt() || args.numeric() && (len(tokens)+len(cycles) < 2*len(args) || dollars().MatchString(args[:2].String())) {
+		hint := "give one amount above zero with its unit, like `budget 20usd`, `budget 5M tokens` or `budget 200 cycles`, or `budget off`"
+		if strings.Trim(args.String(), "0123456789.") == "" {
+			hint += ". A shell turns $20 into 0, so write 20usd there"
+		}
+		return nil, refuse(line, hint)
 	}
 	return nil, nil
+}
+
+var dollars = pattern(`(us ?)?\\?\$|usd|(us )?dollars?|bucks?`)
+
+// cents reads "$12.50", "20usd", "twenty dollars" or "50 cents".
+func cents(w words) (int64, bool) {
+	if number := w.before("cents", "cent"); len(number) < len(w) {
+		return quantity(number)
+	}
+	number := dollars().ReplaceAllString(w.String(), "")
+	n, ok := quantityOf(strings.Fields(number), 100)
+	return n, ok && number != w.String()
+}
+
+// reserve reads a share of the subscription. A bare number is a percentage.
+func reserve(args words) (Command, error) {
+	share := args.after("of").before("percent", "per cent", "pct", "%")
+	n, ok := clock.Count(strings.TrimSuffix(share.String(), "%"))
+	if ok && n >= 1 && n <= maxReserve {
+		return Reserve{Percent: n}, nil
+	}
+	return nil, choices(append(words{"reserve"}, share...), "a whole share from 1% to 95%, like `reserve 30%`, or `reserve off`")
 }
 
 // handoverAt reads the margin. A small bare number is thousands.
@@ -49,7 +80,10 @@ func handoverAt(args words) (Command, error) {
 
 // quantity reads a whole number: "200", "ten", "500k", "1,5M", "5 million",
 // "5,000,000".
-func quantity(w words) (int64, bool) {
+func quantity(w words) (int64, bool) { return quantityOf(w, 1) }
+
+// quantityOf reads a number that is whole once it is multiplied by parts.
+func quantityOf(w words, parts float64) (int64, bool) {
 	number, scale := cutScale(w)
 	if n, ok := clock.Count(number); ok {
 		number = strconv.Itoa(n)
@@ -64,7 +98,7 @@ func quantity(w words) (int64, bool) {
 		return 0, false
 	}
 	n, err := strconv.ParseFloat(number, 64)
-	if n *= scale; err != nil || n > maxQuantity || math.Abs(n-math.Round(n)) > 1e-3 {
+	if n *= scale * parts; err != nil || n > maxQuantity || math.Abs(n-math.Round(n)) > 1e-3 {
 		return 0, false
 	}
 	return int64(math.Round(n)), true

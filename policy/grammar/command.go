@@ -102,8 +102,10 @@ type (
 	}
 	// HandoverAt sets the warm-up margin before compaction.
 	HandoverAt struct{ Tokens int64 }
-	// Budget limits tokens or cycles. With both zero it lifts the limit.
-	Budget struct{ Tokens, Cycles int64 }
+	// Budget limits tokens, cycles or US cents. With all zero it lifts the limit.
+	Budget struct{ Tokens, Cycles, Cents int64 }
+	// Reserve leaves a share of the subscription to the operator; 0 leaves none.
+	Reserve struct{ Percent int }
 	// DoneWhen sets the finish line, verbatim. An empty Command removes it.
 	DoneWhen struct{ Command string }
 	// Questions says whether the agent's questions wait or are declined.

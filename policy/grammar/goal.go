@@ -161,7 +161,7 @@ func (p prose) forAt(i int, firm bool, c Context) clause {
 func settings(w words, c Context) (list []Command) {
 	for n := len(w); n > 0 && len(w) <= maxWords; n-- {
 		switch cmd, _ := keywords(w[:n].after("and", "with"), c); cmd.(type) {
-		case Every, Budget, Hands, Workers, HandoverAt, Questions, Permissions, Revive:
+		case Every, Budget, Reserve, Hands, Workers, HandoverAt, Questions, Permissions, Revive:
 			if list, w = append(list, cmd), w[n:]; len(w) == 0 {
 				return list
 			}
@@ -207,7 +207,7 @@ func (p prose) badSetting(i int, c Context) (int, error) {
 	}
 	var cmd Command
 	var err error
-	if w.starts("every", "budget", "hands", "workers", "handover", "handover-at", "questions", "permissions", "revive", "rules", "done-when") > 0 || w.numeric() {
+	if w.starts("every", "budget", "reserve", "hands", "workers", "handover", "handover-at", "questions", "permissions", "revive", "rules", "done-when") > 0 || w.numeric() {
 		cmd, err = command(w.String(), c)
 	}
 	if err == nil && (cmd != nil || len(w) > 1 && misspelt(w, c) != "") {

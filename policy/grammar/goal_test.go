@@ -62,6 +62,7 @@ func TestAClockTimeIsTakenWhereverItStands(t *testing.T) {
 		"fix it (until 8am), do not push":              {"fix it, do not push", eight, nil},
 		"Fix it.\nUntil 8am.\n- no  pushing":           {"Fix it.\n- no  pushing", eight, nil},
 		"fix it until 8am\n" + long:                    {"fix it\n" + long, eight, nil},
+		"fix it until 8am, budget $12.50, reserve 30%": {"fix it", eight, []Command{Budget{Cents: 1250}, Reserve{30}}},
 		"until 8am — fix it":                           {"fix it", eight, nil},
 		"fix it until 8am.\nRules: be kind":            {"fix it.\nRules: be kind", eight, nil},
 		"until 8am make the build green":               {"make the build green", eight, nil},

@@ -65,13 +65,13 @@ func misspelt(w words, c Context) string {
 		return "resume"
 	}
 	switch w[0] {
-	case "top", "how", "hat", "sift", "shaft", "roles", "presume", "estate", "ever", "very", "handle", "hand", "shifts", "supervised", "supervises", "/clear":
+	case "top", "how", "hat", "sift", "shaft", "roles", "presume", "preserve", "estate", "ever", "very", "handle", "hand", "shifts", "supervised", "supervises", "/clear":
 		return "" // words in their own right
 	}
 	for _, keyword := range [...]string{
 		"status", "state", "show", "info", "help", "off", "stop", "cancel", "clear", "pause", "resume", "now", "undo",
 		"until", "every", "supervise", "shift", "rules", "hands", "workers", "handover", "handover-at", "budget",
-		"done-when", "questions", "permissions", "revive",
+		"done-when", "questions", "permissions", "revive", "reserve",
 	} {
 		if !slip(w[0], keyword) {
 			continue

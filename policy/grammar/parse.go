@@ -130,6 +130,8 @@ func keywords(w words, c Context) (Command, error) {
 		}
 	case "budget":
 		return budget(args)
+	case "reserve":
+		return reserve(args)
 	case "release", "drop":
 		return heldMessage(w[0], args)
 	case "questions":
@@ -171,6 +173,8 @@ func fixed(phrase string) Command {
 		return ClearRules{}
 	case "budget off", "budget none", "budget clear", "no budget":
 		return Budget{}
+	case "reserve off", "reserve none", "reserve clear", "no reserve":
+		return Reserve{}
 	case "questions wait":
 		return Questions{Wait: true}
 	case "questions decline":

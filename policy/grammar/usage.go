@@ -14,13 +14,13 @@ const Usage = `/manage <words>, or from a shell: hookmgr manage <session> <words
   supervise <goal> [until ...] [every ...]  objective and limits in one line
   shift [8h | until 08:00] [your controls | no screen] [2 workers]
   shift off                           work the open issues, or stand down
-  rules [set <text> | from <path> | clear]
-                                      how to work, for all managed sessions
+  rules [set <text> | from <path> | clear]  how to work, in every session
   hands on|off [for 8h | until 8pm]   give or withhold the screen
   workers 2, no workers, workers any  subagents at once (at most 8)
   handover <path>|default [clear]     where to hand over; clear rolls over
   handover-at 50k                     how early to ask for it (20k to 400k)
-  budget 5M tokens|200 cycles|off     stand down when it is spent
+  budget $20|5M tokens|200 cycles|off stand down when it is spent
+  reserve 30%|off                     leave that much of your subscription
   done-when <command>|off             end the goal when the command exits 0
   questions wait|decline              the agent's questions (decline)
   permissions wait|deny               permission dialogs (wait)

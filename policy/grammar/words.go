@@ -57,7 +57,7 @@ func scan(s string, limit int) []word {
 func normal(typed string) string {
 	typed = strings.TrimRight(typed, marks)
 	text := strings.TrimLeft(typed, marks)
-	if lead := len(typed) - len(text); lead > 0 && digit(text[0]) && (typed[lead-1] == '-' || typed[lead-1] == '.') {
+	if lead := len(typed) - len(text); lead > 0 && (digit(text[0]) || text[0] == '$') && (typed[lead-1] == '-' || typed[lead-1] == '.') {
 		text = typed[lead-1:]
 	}
 	return strings.ToLower(text)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/tidwall/gjson"
 )
@@ -160,4 +161,15 @@ func (s *Session) Exit() {
 		}
 		return !s.Running()
 	})
+}
+
+// HangUp closes the terminal, as closing its window does, and waits for the client to end.
+func (s *Session) HangUp() {
+	s.w.t.Helper()
+	s.ID()
+	s.w.ownDescendants()
+	s.w.must(s.terminal.pty.Close())
+	// A read that is under way keeps the descriptor open, so the signal is not left to the kernel.
+	s.Signal(syscall.SIGHUP)
+	s.w.Eventually("the client to end", func() bool { return !s.Running() })
 }

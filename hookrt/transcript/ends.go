@@ -59,7 +59,7 @@ func (r endReader) session(path, dir string) (PastSession, bool) {
 	if _, err := eachLine(f, r.head, 0, info.Size(), e.opening); err != nil || !e.turn || e.foreign || !startedIn(dir, e.cwd) {
 		return PastSession{}, false
 	}
-	ended := r.closing(f, info, &e)
+	ended := e.closing(f, info, r.tail)
 	return PastSession{
 		ID: strings.TrimSuffix(info.Name(), suffix), Dir: dir, Title: shown(cmp.Or(e.named, e.generated)),
 		FirstPrompt: e.prompt, Started: cmp.Or(e.started, ended), Ended: ended,
@@ -96,10 +96,11 @@ func (e *ends) opening(text string) bool {
 
 // closing takes the latest titles from the end of a transcript, and returns the time of its last record.
 // The file's own time, which a copy changes, serves only where the end shows none.
-func (r endReader) closing(f *os.File, info fs.FileInfo, e *ends) time.Time {
-	from := max(info.Size()-tailSize, 0)
-	n, _ := f.ReadAt(r.tail, from)
-	data := r.tail[:n]
+// It reads as much as tail holds, and more only where that has no whole record.
+func (e *ends) closing(f *os.File, info fs.FileInfo, tail []byte) time.Time {
+	from := max(info.Size()-int64(len(tail)), 0)
+	n, _ := f.ReadAt(tail, from)
+	data := tail[:n]
 	if from > 0 {
 		_, data, _ = bytes.Cut(data, []byte("\n"))
 	}
@@ -110,6 +111,9 @@ func (r endReader) closing(f *os.File, info fs.FileInfo, e *ends) time.Time {
 		} else if strings.HasSuffix(text, "\n") {
 			last = text
 		}
+	}
+	if last == "" && from > 0 && len(tail) < maxLine {
+		return e.closing(f, info, make([]byte, min(4*len(tail), maxLine)))
 	}
 	if at, err := time.Parse(time.RFC3339Nano, gjson.Get(last, "timestamp").Str); err == nil {
 		return at

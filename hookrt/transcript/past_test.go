@@ -67,15 +67,14 @@ func TestPastListsInteractiveSessionsNewestFirst(t *testing.T) {
 }
 
 func TestPastBoundsAndRedactsALongFirstPrompt(t *testing.T) {
-	config, modified := t.TempDir(), time.Date(2026, 3, 2, 0, 0, 0, 0, time.UTC)
-	path := write(t, pastPath(config, pastID(1)), at(prompt("\x1b[2J password=hunter2hunter2 "+strings.Repeat("größe ", 50000)), pastDir, 1))
-	must(t, os.Chtimes(path, modified, modified))
+	config := t.TempDir()
+	write(t, pastPath(config, pastID(1)), at(prompt("\x1b[2J password=hunter2hunter2 "+strings.Repeat("größe ", 50000)), pastDir, 1))
 	past, err := Past(config, pastDir)
 	if err != nil || len(past) != 1 {
 		t.Fatalf("got %d sessions (%v)", len(past), err)
 	}
 	text := past[0].FirstPrompt
-	if !strings.HasPrefix(text, "\ufffd[2J password=[redacted] größe") || utf8.RuneCountInString(text) > shownRunes || !past[0].Ended.Equal(modified) {
+	if !strings.HasPrefix(text, "\ufffd[2J password=[redacted] größe") || utf8.RuneCountInString(text) > shownRunes {
 		t.Errorf("got %+v", past[0])
 	}
 }
@@ -89,6 +88,30 @@ func TestPastFindsATitleAsFarBackAsTheClientRepeatsIt(t *testing.T) {
 		if past, err := Past(config, pastDir); err != nil || len(past) != 1 || past[0].Title != "named" || past[0].Ended.Hour() != 2 {
 			t.Errorf("with the title %d bytes back, got %+v (%v)", behind, past, err)
 		}
+	}
+}
+
+func TestPastFindsTheEndBehindLongLines(t *testing.T) {
+	long := strings.Repeat("x", 30*tailSize)
+	for name, end := range map[string]string{
+		"a record":             at(final(long), pastDir, 2),
+		"a record and a title": at(final(long), pastDir, 2) + `{"type":"ai-title","aiTitle":"generated"}` + "\n",
+		"bookkeeping":          at(final("x"), pastDir, 2) + `{"type":"api-request-blob","blob":"` + long + `"}` + "\n",
+		"half a record":        at(final("x"), pastDir, 2) + at(final(long), pastDir, 3)[:2*tailSize],
+	} {
+		config := t.TempDir()
+		write(t, pastPath(config, pastID(1)), at(prompt("x"), pastDir, 1)+end)
+		if past, err := Past(config, pastDir); err != nil || len(past) != 1 || !past[0].Ended.Equal(past[0].Started.Add(time.Hour)) {
+			t.Errorf("with %s last, got %+v (%v)", name, past, err)
+		}
+	}
+}
+
+func TestPastEndsAtTheFilesTimeIfTheLastRecordHasNone(t *testing.T) {
+	config, modified := t.TempDir(), time.Date(2026, 3, 2, 0, 0, 0, 0, time.UTC)
+	must(t, os.Chtimes(write(t, pastPath(config, pastID(1)), at(prompt("x"), pastDir, 1)+`{"type":"system"}`+"\n"), modified, modified))
+	if past, err := Past(config, pastDir); err != nil || len(past) != 1 || !past[0].Ended.Equal(modified) {
+		t.Errorf("got %+v (%v)", past, err)
 	}
 }
 

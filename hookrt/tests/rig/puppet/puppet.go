@@ -22,6 +22,8 @@ import (
 // Session is a session whose client is a process that only sleeps.
 type Session struct {
 	ID, Dir, Transcript string
+	// Cwd is where the agent is now. It begins as Dir.
+	Cwd string
 	// Client ends the session with Kill.
 	Client *rig.Job
 
@@ -39,7 +41,7 @@ func Start(w *rig.World, dir string) *Session {
 func New(w *rig.World, dir string) *Session {
 	var id [16]byte
 	_, _ = rand.Read(id[:])
-	s := &Session{w: w, Dir: dir, ID: fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])}
+	s := &Session{w: w, Dir: dir, Cwd: dir, ID: fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])}
 	s.Transcript = filepath.Join(w.Home, ".claude", "projects", "puppets", s.ID+".jsonl")
 	w.WriteFile(s.Transcript, "")
 	s.Client = w.Command(dir, "sleep", "86400").Start()
@@ -56,7 +58,7 @@ func (s *Session) Env() []string {
 
 // Payload makes a JSON object, such as a recorded payload, into this session's event.
 func (s *Session) Payload(event, object string) string {
-	for _, field := range [][2]string{{"hook_event_name", event}, {"session_id", s.ID}, {"cwd", s.Dir}, {"transcript_path", s.Transcript}} {
+	for _, field := range [][2]string{{"hook_event_name", event}, {"session_id", s.ID}, {"cwd", s.Cwd}, {"transcript_path", s.Transcript}} {
 		var err error
 		if object, err = sjson.Set(object, field[0], field[1]); err != nil {
 			s.w.Fatalf("payload: %v", err)

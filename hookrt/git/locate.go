@@ -25,16 +25,13 @@ type Checkout struct {
 // Find looks upward from dir for a checkout, without running git. Top is empty if there is none.
 func Find(dir string) Checkout {
 	for top := filepath.Clean(dir); filepath.IsAbs(top); top = filepath.Dir(top) {
-		if info, err := os.Stat(top + "/.git"); err == nil {
-			gitDir := top + "/.git"
-			if !info.IsDir() {
-				gitDir = follow(gitDir, "gitdir:", gitDir)
-			}
-			found := Checkout{Top: top, CommonDir: follow(gitDir+"/commondir", "", gitDir)}
+		if _, err := os.Stat(top + "/.git"); err == nil {
+			dir := gitDir(top)
+			found := Checkout{Top: top, CommonDir: follow(dir+"/commondir", "", dir)}
 			if filepath.Base(found.CommonDir) == ".git" {
 				found.Main = filepath.Dir(found.CommonDir)
 			}
-			if branch, ok := strings.CutPrefix(pointer(gitDir+"/HEAD"), "ref: refs/heads/"); ok {
+			if branch, ok := strings.CutPrefix(pointer(dir+"/HEAD"), "ref: refs/heads/"); ok {
 				found.Branch = plain.Line(branch, 200)
 			}
 			return found
@@ -44,6 +41,9 @@ func Find(dir string) Checkout {
 	}
 	return Checkout{}
 }
+
+// gitDir is the folder that holds the index of top, which may be a linked worktree or a submodule.
+func gitDir(top string) string { return follow(top+"/.git", "gitdir:", top+"/.git") }
 
 func pointer(file string) string {
 	data, _ := files.Read(file, 4096)

@@ -3,6 +3,7 @@ package hookrt
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -33,9 +34,9 @@ func (m machine) Do(s *policy.Session, effect policy.Effect) error {
 	case policy.SetRules:
 		return m.Store.EditConfig(func(c *config.Config) error { c.Rules = config.Rules(e); return nil })
 	case policy.MakeFolder:
-		return makeFolder(e.Tree)
+		return within(e.Tree, makeFolder)
 	case policy.WriteBrief:
-		return writeBrief(e)
+		return within(e.Tree, func(root *os.Root) error { return writeBrief(root, e) })
 	case policy.RegisterClient:
 		return m.Store.LinkClient(s)
 	case policy.LearnCompaction:
@@ -44,7 +45,7 @@ func (m machine) Do(s *policy.Session, effect policy.Effect) error {
 		time.Sleep(e.After)
 		return m.Store.Ring(s.ID)
 	case policy.CopyHandover:
-		return appendHandover(e, m.Now())
+		return appendHandover(e, s.Place.Project, m.Now())
 	case policy.Launch:
 		return m.launch(e)
 	}

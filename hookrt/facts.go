@@ -68,12 +68,24 @@ func (*facts) Activity(s *policy.Session) (name string, status turn.Status) {
 	return entry.Get("name").Str, status
 }
 
-func (*facts) Arguments(p caller.Process) []string {
-	if args, _ := proc.Invocation(p.PID); proc.Alive(p) {
+// Arguments takes those of a background session from the supervisor's record, since its process has none of them.
+func (*facts) Arguments(c caller.Client) []string {
+	if c.JobDir != "" {
+		job, _ := files.Read(c.JobDir+"/state.json", 1<<20)
+		if flags := gjson.GetBytes(job, "respawnFlags"); flags.IsArray() {
+			args := []string{"claude"}
+			for _, flag := range flags.Array() {
+				args = append(args, flag.Str)
+			}
+			return args
+		}
+	} else if args, _ := proc.Invocation(c.Process.PID); proc.Alive(c.Process) {
 		return args
 	}
 	return nil
 }
+
+func (*facts) Sees(c caller.Client) bool { return c.Namespace == "" || c.Namespace == proc.Namespace() }
 
 func (f *facts) clientSettings(s *policy.Session) *client.Settings {
 	if f.settings == nil {

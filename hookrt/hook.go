@@ -11,6 +11,7 @@ import (
 
 	"github.com/hookmgr/hookmgr/hookrt/client"
 	"github.com/hookmgr/hookmgr/hookrt/notify"
+	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/hookrt/wire"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/caller"
@@ -62,8 +63,13 @@ func Hook(wake bool) (status int) {
 		complain("hookmgr: " + res.Err.Error())
 		return 0
 	}
-	for _, send := range policy.EffectsOf[policy.Send](res.Outcome) {
-		res.Answer.Tell = strings.TrimSpace(res.Answer.Tell + "\n" + r.sendTyped(res.Session, send))
+	for _, effect := range res.Effects {
+		switch e := effect.(type) {
+		case policy.Send:
+			res.Answer.Tell = strings.TrimSpace(res.Answer.Tell + "\n" + r.sendTyped(res.Session, e))
+		case policy.Steer:
+			res.Answer.Tell = strings.TrimSpace(res.Answer.Tell + "\n" + r.steerTyped(e))
+		}
 	}
 	status, answered = r.answer(hook, res.Answer), true
 	r.pass().Follow(res)
@@ -82,11 +88,17 @@ func (r *Runtime) describeCaller(h *policy.Hook) {
 	h.From = caller.Client{
 		Process:        caller.Process{PID: pid},
 		Wiring:         caller.Wiring{Direct: pid == parent, Socket: socket},
-		Headless:       os.Getenv("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli",
+		Headless:       strings.HasPrefix(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk-"),
+		Namespace:      proc.Namespace(),
+		JobDir:         os.Getenv("CLAUDE_JOB_DIR"),
 		PluginDir:      os.Getenv("CLAUDE_PLUGIN_ROOT"),
 		ConfigDir:      client.ConfigDir(r.Home, os.Getenv("CLAUDE_CONFIG_DIR")),
 		CompactWindow:  numberFromEnv("CLAUDE_CODE_AUTO_COMPACT_WINDOW"),
 		CompactPercent: numberFromEnv("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE"),
+	}
+	if h.From.Headless {
+		args, _ := proc.Invocation(pid)
+		h.From.Streams = strings.Contains(strings.Join(args, "="), "--input-format=stream-json")
 	}
 	if h.Project, h.Zone = os.Getenv("CLAUDE_PROJECT_DIR"), os.Getenv("TZ"); h.Project == "" {
 		h.Project = h.Cwd

@@ -11,7 +11,6 @@ import (
 	"github.com/hookmgr/hookmgr/hookrt/client"
 	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/policy"
-	"github.com/hookmgr/hookmgr/policy/caller"
 	"github.com/hookmgr/hookmgr/policy/launch"
 	"github.com/hookmgr/hookmgr/policy/plain"
 )
@@ -19,21 +18,14 @@ import (
 // launchLimit is how long `claude --bg` may take to hand its session to the supervisor.
 const launchLimit = 45 * time.Second
 
-// Recipe takes the provider's settings from the running client, or from this shell if the client is gone.
+// Recipe takes the provider's settings from the client's own hook, or else from the running client, or else from this shell.
 func (f *facts) Recipe(s *policy.Session) (launch.Recipe, error) {
 	program, err := client.Find(f.Home)
-	if err != nil {
-		return launch.Recipe{}, err
+	env, running := os.Environ(), s.Client.Process
+	if _, theirs := proc.Invocation(running.PID); os.Getppid() != running.PID && proc.Alive(running) && len(theirs) > 0 {
+		env = theirs
 	}
-	return launch.NewRecipe(program, clientEnv(s.Client.Process)), nil
-}
-
-// clientEnv is the environment that a client was started with, or else this process's own.
-func clientEnv(p caller.Process) []string {
-	if _, env := proc.Invocation(p.PID); proc.Alive(p) && len(env) > 0 {
-		return env
-	}
-	return os.Environ()
+	return launch.NewRecipe(program, env), err
 }
 
 // launch starts a background client in the session's own working tree.
@@ -50,7 +42,22 @@ func (r *Runtime) launch(l policy.Launch) error {
 	if err != nil {
 		return err
 	}
-	args := []string{program, "--bg"}
+	env = slices.DeleteFunc(env, func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return launch.MarksChild(name)
+	})
+	output, err := proc.Command{Args: slices.Concat([]string{program, "--bg"}, launchFlags(l), []string{"--", l.Prompt}), Dir: l.Dir, Env: env, Limit: launchLimit}.Run()
+	if err != nil {
+		return errors.New(plain.Line(fmt.Sprintf("`claude --bg`: %v: %s", err, plain.Tail(output, 300)), 400))
+	}
+	return nil
+}
+
+// launchFlags puts the session's present mode and model last, where they count.
+func launchFlags(l policy.Launch) (args []string) {
+	if l.AsItWas {
+		return []string{"--resume", l.Resume}
+	}
 	if !l.Flags.HasSettings() {
 		args = append(args, `--settings={"worktree":{"bgIsolation":"none"}}`)
 	}
@@ -64,13 +71,5 @@ func (r *Runtime) launch(l policy.Launch) error {
 			args = append(args, arg)
 		}
 	}
-	env = slices.DeleteFunc(env, func(pair string) bool {
-		name, _, _ := strings.Cut(pair, "=")
-		return launch.MarksChild(name)
-	})
-	output, err := proc.Command{Args: append(args, l.Prompt), Dir: l.Dir, Env: env, Limit: launchLimit}.Run()
-	if err != nil {
-		return errors.New(plain.Line(fmt.Sprintf("`claude --bg`: %v: %s", err, plain.Tail(output, 300)), 400))
-	}
-	return nil
+	return args
 }

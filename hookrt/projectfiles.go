@@ -1,6 +1,7 @@
 package hookrt
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -56,40 +57,45 @@ func (*facts) Writable(path string) error {
 	}
 }
 
-// makeFolder makes a working tree's .hookmgr folder, which ignores itself for git.
-func makeFolder(tree string) error {
-	if err := os.Mkdir(filepath.Join(tree, place.Folder), 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
+// within runs an operation that no link can lead out of a folder.
+func within(dir string, do func(*os.Root) error) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
 		return err
 	}
-	return createNew(filepath.Join(tree, place.Folder, ".gitignore"), "*\n")
+	return errors.Join(do(root), root.Close())
 }
 
-// writeBrief also removes the old ones.
-func writeBrief(b policy.WriteBrief) error {
-	if err := makeFolder(b.Tree); err != nil {
+// makeFolder makes a working tree's .hookmgr folder, which ignores itself for git. A link there is not it.
+func makeFolder(root *os.Root) error {
+	_ = root.Mkdir(place.Folder, 0o700)
+	if info, err := root.Lstat(place.Folder); err != nil {
 		return err
+	} else if !info.IsDir() {
+		return fmt.Errorf("%s/%s is a link or a file", root.Name(), place.Folder)
 	}
-	folder := filepath.Join(b.Tree, place.Folder)
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		info, err := entry.Info()
-		if entry.Name() == b.Name || err == nil && strings.HasPrefix(entry.Name(), "brief-") && time.Since(info.ModTime()) > briefLife {
-			_ = os.Remove(filepath.Join(folder, entry.Name()))
-		}
-	}
-	return createNew(filepath.Join(folder, b.Name), b.Text+"\n")
-}
-
-// createNew leaves whatever is at path alone, a link that a repository planted there included.
-func createNew(path, text string) error {
-	if err := writeText(path, os.O_EXCL, 0o600, text); !errors.Is(err, fs.ErrExist) {
+	if err := writeText(root, place.Folder+"/.gitignore", os.O_EXCL, 0o600, "*\n"); !errors.Is(err, fs.ErrExist) {
 		return err
 	}
 	return nil
 }
 
-func writeText(path string, flag int, mode fs.FileMode, text string) error {
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|syscall.O_NONBLOCK|flag, mode)
+// writeBrief also removes the old ones.
+func writeBrief(root *os.Root, b policy.WriteBrief) error {
+	if err := makeFolder(root); err != nil {
+		return err
+	}
+	old, _ := fs.Glob(root.FS(), place.Folder+"/brief-*-????????.md")
+	for _, path := range old {
+		if info, err := root.Lstat(path); err == nil && (info.Name() == b.Name || time.Since(info.ModTime()) > briefLife) {
+			_ = root.Remove(path)
+		}
+	}
+	return writeText(root, place.Folder+"/"+b.Name, os.O_EXCL, 0o600, b.Text+"\n")
+}
+
+func writeText(root *os.Root, name string, flag int, mode fs.FileMode, text string) error {
+	f, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|syscall.O_NONBLOCK|flag, mode)
 	if err != nil {
 		return err
 	}
@@ -98,13 +104,21 @@ func writeText(path string, flag int, mode fs.FileMode, text string) error {
 }
 
 // appendHandover adds to the operator's file and never replaces it: the agent has not seen what it holds.
-func appendHandover(c policy.CopyHandover, now time.Time) error {
+// A path in the project stays in it.
+func appendHandover(c policy.CopyHandover, project string, now time.Time) error {
 	text, err := files.ReadText(c.Path, maxHandover)
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(c.CopyTo), 0o777); err != nil {
-		return err
+	name, inside := strings.CutPrefix(c.CopyTo, project+"/")
+	if !inside {
+		project, name = filepath.Split(files.Real(c.CopyTo))
+		err = os.MkdirAll(project, 0o777)
 	}
-	return writeText(c.CopyTo, os.O_APPEND, 0o666, fmt.Sprintf("\n## Handover, %s\n\n%s\n", now.Format("2006-01-02 15:04"), strings.TrimSpace(text)))
+	return cmp.Or(err, within(project, func(root *os.Root) error {
+		if err := root.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+			return err
+		}
+		return writeText(root, name, os.O_APPEND, 0o666, fmt.Sprintf("\n## Handover, %s\n\n%s\n", now.Format("2006-01-02 15:04"), strings.TrimSpace(text)))
+	}))
 }

@@ -105,8 +105,8 @@ type Query struct {
 	// Self is the caller's session, which is no candidate when it is Sending.
 	Self    string
 	Sending bool
-	// Managed prefers the sessions that have a goal.
-	Managed bool
+	// Prefer decides between sessions that match equally well. It may be nil.
+	Prefer func(*policy.Session) bool
 }
 
 // Find returns the one session that a query names.
@@ -115,36 +115,38 @@ func (r *Runtime) Find(q Query) (*policy.Session, error) {
 		q.Text, _ = filepath.Abs(q.Text)
 	}
 	all, unread := r.Sessions()
-	resolve := func(managed bool) (address.Candidate, error) {
-		var places []address.Candidate
-		for _, s := range all {
-			if !managed || s.Goal != nil {
-				places = append(places, s.Address)
-			}
-		}
-		return address.Resolve(q.Text, places, q.Self, q.Sending)
+	var candidates []address.Candidate
+	for _, s := range all {
+		s.Address.Preferred = q.Prefer != nil && q.Prefer(s.Session)
+		candidates = append(candidates, s.Address)
 	}
-	place, err := resolve(false)
-	if q.Managed {
-		// A session without a goal that the query names by its id or its name is what was meant.
-		exact := err == nil && (strings.EqualFold(q.Text, place.Name) && place.Name != filepath.Base(place.Cwd) || q.Text == place.ID)
-		if managed, managedErr := resolve(true); !exact && (managedErr == nil || errors.Is(managedErr, address.ErrAmbiguous)) {
-			place, err = managed, managedErr
-		}
-	}
+	found, err := address.Resolve(q.Text, candidates, q.Self, q.Sending)
 	if err != nil {
 		return nil, errors.Join(err, unread)
 	}
-	return all[slices.IndexFunc(all, func(s Listed) bool { return s.ID == place.ID })].Session, nil
+	return all[slices.IndexFunc(all, func(s Listed) bool { return s.ID == found.ID })].Session, nil
 }
 
 // Manage carries out a line of the grammar on a session, and returns the answer.
 func (r *Runtime) Manage(target, line string) (string, error) {
 	by, _ := r.Caller()
-	command, _ := grammar.Parse(line, grammar.Context{Now: r.Now(), Managed: true})
 	dir, _ := os.Getwd()
-	order := policy.Order{Line: line, By: by, Dir: dir, Zone: os.Getenv("TZ")}
-	s, err := r.Find(Query{Text: target, Self: by.Session, Managed: policy.NeedsGoal(command)})
+	return r.order(Query{Text: target, Self: by.Session}, policy.Order{Line: line, By: by, Dir: dir, Zone: os.Getenv("TZ")})
+}
+
+// steerTyped carries out a typed command for another session, and returns the answer for the operator.
+func (r *Runtime) steerTyped(e policy.Steer) string {
+	answer, err := r.order(Query{Text: e.Target, Self: e.Order.By.Session, Sending: true}, e.Order)
+	if err != nil {
+		return fmt.Sprintf("hookmgr: %s: %v", e.Target, err)
+	}
+	return answer
+}
+
+func (r *Runtime) order(q Query, order policy.Order) (string, error) {
+	command, _ := grammar.Parse(order.Line, grammar.Context{Now: r.Now(), Managed: true})
+	q.Prefer = func(s *policy.Session) bool { return s.Suits(command) }
+	s, err := r.Find(q)
 	if err != nil {
 		return "", err
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/caller"
 	"github.com/hookmgr/hookmgr/statefile"
 )
 
@@ -42,7 +43,7 @@ func (r *Runtime) Tick() error {
 	config, _ := r.Store.Config()
 	digest := config.Digest && r.comesDue(statefile.DigestStamp, wording.DigestEvery)
 	if r.comesDue(statefile.SweepStamp, sweepEvery) {
-		r.Store.Sweep(r.Now(), proc.Alive)
+		r.Store.Sweep(r.Now(), r.mayBeAlive)
 	}
 	unlock()
 
@@ -57,6 +58,14 @@ func (r *Runtime) Tick() error {
 	}
 	r.drainAlerts(config)
 	return errors.Join(stampErr, err)
+}
+
+// mayBeAlive also holds for a client that this process cannot see.
+func (r *Runtime) mayBeAlive(p caller.Process) bool {
+	f := facts{Runtime: r}
+	link, _ := f.Registered(p)
+	s := f.Peek(link.Session)
+	return proc.Alive(p) || s != nil && s.Running() && s.Client.Process == p && !f.Sees(s.Client)
 }
 
 // nothingDue tries the tick on a copy read without the lock, which is all that most sessions need.

@@ -2,7 +2,9 @@ package policy
 
 import (
 	"cmp"
+	"slices"
 
+	"github.com/hookmgr/hookmgr/policy/address"
 	"github.com/hookmgr/hookmgr/policy/caller"
 	"github.com/hookmgr/hookmgr/policy/goal"
 	"github.com/hookmgr/hookmgr/policy/grammar"
@@ -22,13 +24,25 @@ const (
 	startsWork
 )
 
-// NeedsGoal reports whether a command makes sense only for a managed session, so that only those are its candidates.
-func NeedsGoal(c grammar.Command) bool {
+// Suits reports whether the session has what a command acts on.
+func (s *Session) Suits(c grammar.Command) bool {
 	switch c.(type) {
-	case grammar.Off, grammar.Pause, grammar.Resume, grammar.Now, grammar.Undo, grammar.Until, grammar.ShiftOff:
-		return true
+	case grammar.Off:
+		return s.Goal != nil || s.Settings != settings.Settings{}
+	case grammar.Undo:
+		return s.Goal != nil || s.TurnedOff != nil
+	case grammar.Pause, grammar.Resume, grammar.Now, grammar.Until, grammar.ShiftOff:
+		return s.Goal != nil
 	}
-	return false
+	return true
+}
+
+// namesAnother reports whether a word is exactly what another session that runs or has a goal is called.
+func (p *pass) namesAnother(word string) bool {
+	return slices.ContainsFunc(p.facts.IDs(), func(id string) bool {
+		other := p.facts.Peek(id)
+		return other != nil && (other.Running() || !other.Empty()) && address.Names(word, []address.Candidate{other.Address()}, p.s.ID)
+	})
 }
 
 func (o Order) apply(p *pass) {
@@ -37,7 +51,7 @@ func (o Order) apply(p *pass) {
 		s.Zone = cmp.Or(o.Zone, s.Zone)
 	}
 	p.catchUp(true)
-	done, err := p.obey(o.Line, o.By, o.Dir)
+	done, err := p.obey(o)
 	if p.out.Err = err; err != nil || done == onlyAnswers {
 		return
 	}
@@ -81,30 +95,38 @@ func (p *pass) obeyTyped(command caller.Command) (upshot, error) {
 	if command.Name != "manage" {
 		return onlyAnswers, p.sendTyped(command, by)
 	}
-	return p.obey(command.Args, by, s.Place.Cwd)
+	return p.obey(Order{Line: command.Args, By: by, Dir: s.Place.Cwd, Zone: s.Zone})
 }
 
-// obey carries out one line of the grammar. Dir is where relative paths in it start.
-func (p *pass) obey(line string, by caller.Actor, dir string) (upshot, error) {
-	s := p.s
-	command, err := grammar.Parse(line, grammar.Context{Now: p.now, Managed: s.Goal.Stands()})
-	_, off := command.(grammar.Off)
+// obey carries out one line of the grammar.
+func (p *pass) obey(o Order) (upshot, error) {
+	s, line, by := p.s, o.Line, o.By
+	command, err := grammar.Parse(line, grammar.Context{
+		Now: p.now, Managed: s.Goal.Stands(), JustEnded: by.Operator && !s.Goal.Stands() && s.StandDown.Recent(p.now), NamesSession: p.namesAnother,
+	})
+	other, elsewhere := command.(grammar.Elsewhere)
 	switch {
 	case err != nil:
 		return onlyAnswers, err
+	case elsewhere && !p.onScreen:
+		return onlyAnswers, note.NamesAnother.With(other.Session, redact.Line(other.Line, 60))
+	case elsewhere:
+		o.Line = other.Line
+		p.do(Steer{other.Session, o})
+		return onlyAnswers, nil
 	case !by.Operator && !p.agentMay(command):
 		p.log(EntryRefused, note.CommandRefused.With(redact.Line(line, 60), by.String()))
 		return onlyAnswers, note.OperatorOnly.Because(note.TypeItYourself.With(redact.Line(line, 60)))
-	case s.Goal != nil || !NeedsGoal(command):
+	case s.Suits(command):
 	case s.MovedTo != "":
 		return onlyAnswers, note.GoalHasMoved.With(plain.ShortID(s.MovedTo))
-	case !off || s.Settings == settings.Settings{}:
+	default:
 		return onlyAnswers, note.NoGoal.With()
 	}
 	if by.Operator {
 		p.operatorSpoke()
 	}
-	done, err := p.carryOut(command, by, dir)
+	done, err := p.carryOut(command, by, o.Dir)
 	if err == nil && done != onlyAnswers {
 		if p.save(Durable, true); !p.logged() || s.Goal != nil {
 			p.log(EntryCommand, note.CommandGiven.With(by.String(), line))
@@ -115,19 +137,18 @@ func (p *pass) obey(line string, by caller.Actor, dir string) (upshot, error) {
 
 // agentMay holds for reading, for queueing an instruction, and for starting a goal where there is none.
 func (p *pass) agentMay(command grammar.Command) bool {
-	switch command.(type) {
+	switch c := command.(type) {
 	case grammar.Status, grammar.Help, grammar.ShowRules:
 		return true
 	case grammar.Text:
-		return !p.s.Goal.Is(goal.Ended)
+		return !p.s.Goal.Is(goal.Ended) && len(c.Settings) == 0
 	case grammar.Supervise:
-		return p.s.Goal == nil
+		return p.s.Goal == nil && len(c.Settings) == 0
 	}
 	return false
 }
 
 func (p *pass) carryOut(command grammar.Command, by caller.Actor, dir string) (upshot, error) {
-	stands := p.s.Goal.Stands()
 	switch c := command.(type) {
 	case grammar.Status:
 		if p.tell(note.Status.With()); p.s.Context.Trigger == nil {
@@ -143,20 +164,17 @@ func (p *pass) carryOut(command grammar.Command, by caller.Actor, dir string) (u
 		p.showHeld()
 		return onlyAnswers, nil
 	case grammar.Text:
-		if stands {
+		if p.s.Goal.Stands() {
 			return startsWork, p.instruct(c.Text, by)
 		}
-		return startsWork, p.setGoal(goal.Objective{Text: c.Text}, c.End, by)
+		return startsWork, p.setGoal(goal.Objective{Text: c.Text}, c.End, c.Settings, by)
 	case grammar.Set:
-		if !stands {
-			defer p.tell(note.SetWasCommand.With())
-		}
-		return startsWork, p.setGoal(goal.Objective{Text: c.Text}, c.End, by)
+		return startsWork, p.setGoal(goal.Objective{Text: c.Text}, c.End, c.Settings, by)
 	case grammar.Supervise:
 		if c.Every != nil && by.Operator {
-			p.s.Settings.Set(grammar.Every{Interval: *c.Every}, settings.Spent{})
+			c.Settings = append(c.Settings, grammar.Every{Interval: *c.Every})
 		}
-		return startsWork, p.setGoal(goal.Objective{Text: c.Objective}, c.End, by)
+		return startsWork, p.setGoal(goal.Objective{Text: c.Objective}, c.End, c.Settings, by)
 	case grammar.Shift:
 		return startsWork, p.shift(c, by)
 	case grammar.Add:

@@ -35,7 +35,9 @@ type pass struct {
 func Decide(s *Session, event Event, facts Facts, now time.Time) Outcome {
 	p := &pass{s: s, facts: facts, now: now, out: &Outcome{}}
 	before := s.State()
-	p.settleOffer()
+	if p.settleOffer(); s.TurnedOff != nil && now.Sub(s.TurnedOff.At) > undoLife {
+		s.TurnedOff = nil
+	}
 	event.apply(p)
 	if after := s.State(); after != before {
 		if s.Since = now; s.Goal != nil && !p.logged() {
@@ -49,6 +51,11 @@ func Decide(s *Session, event Event, facts Facts, now time.Time) Outcome {
 		p.do(PostReply(s.Mail.Outgoing[0]))
 	}
 	return *p.out
+}
+
+// on is this pass for another session.
+func (p *pass) on(other *Session) *pass {
+	return &pass{s: other, facts: p.facts, now: p.now, out: p.out}
 }
 
 func (p *pass) say(text string)         { p.said = append(p.said, text) }

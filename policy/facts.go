@@ -22,14 +22,16 @@ type Facts interface {
 	// Identify returns the process that has this pid now.
 	Identify(pid int) caller.Process
 	Alive(caller.Process) bool
+	// Sees reports whether Alive can tell of a client. From another process namespace it cannot.
+	Sees(caller.Client) bool
 	// Nested reports whether the calling hook's client was started by another client.
 	Nested(caller.Process) bool
 	// Registered looks up a client whose hooks have called.
 	Registered(caller.Process) (caller.Link, bool)
 	// Activity is the client's own name and status for a session, where it gives them.
 	Activity(*Session) (name string, status turn.Status)
-	// Arguments is the command line of a process that still runs.
-	Arguments(caller.Process) []string
+	// Arguments is the command line of a client, or nil if it cannot be seen.
+	Arguments(caller.Client) []string
 	Settings(*Session) caller.Settings
 	// Recipe is what it takes to start the session's client again from cron.
 	Recipe(*Session) (launch.Recipe, error)

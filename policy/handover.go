@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookmgr/hookmgr/policy/alert"
 	"github.com/hookmgr/hookmgr/policy/clock"
+	"github.com/hookmgr/hookmgr/policy/digest"
 	"github.com/hookmgr/hookmgr/policy/goal"
 	"github.com/hookmgr/hookmgr/policy/handover"
 	"github.com/hookmgr/hookmgr/policy/note"
@@ -72,13 +73,13 @@ func (p *pass) site() handover.Site {
 }
 
 // handoverTarget pins the target. One that is still unwritten stays as it is, also over midnight, as
-// long as the agent can reach it.
+// long as the agent can reach it. It is nil if there is no file for a handover.
 func (p *pass) handoverTarget() *handover.Target {
 	s, h := p.s, &p.s.Handovers
-	if h.Open == nil || p.site().NeedsDialog(h.Open.Path) {
-		h.Pin(p.chooseTarget(), p.facts.FileDigest)
+	if h.Open == nil || p.site().NeedsDialog(h.Open.Path) || p.site().Diverted(h.Open.Path) {
+		h.Pin(p.chooseTarget(), p.handoverDigest)
 	}
-	if place.Within(h.Open.Path, filepath.Join(s.Place.Tree, place.Folder)) {
+	if h.Open != nil && place.Within(h.Open.Path, filepath.Join(s.Place.Tree, place.Folder)) {
 		p.do(MakeFolder{s.Place.Tree})
 	}
 	return h.Open
@@ -90,12 +91,23 @@ func (p *pass) chooseTarget() *handover.Target {
 	if err != nil && pattern == "" {
 		p.alert(alert.Handover, err.Error(), note.SinkAlert.With(err.Error()))
 	}
-	return p.site().Choose(pattern, sink, p.now)
+	target, diverted := p.site().Choose(pattern, sink, p.now)
+	if diverted != "" {
+		p.alert(alert.Link, diverted, note.LinkAlert.With(diverted))
+	}
+	return target
+}
+
+func (p *pass) handoverDigest(path string) digest.Digest {
+	if p.site().Diverted(path) {
+		return 0
+	}
+	return p.facts.FileDigest(path)
 }
 
 func (p *pass) confirmHandover() {
-	if target := p.s.Handovers.Confirm(p.facts.FileDigest, p.s.Context, p.now); target != nil {
-		if p.log(EntryHandover, note.HandoverWritten.With(target.Path)); target.CopyTo != "" {
+	if target := p.s.Handovers.Confirm(p.handoverDigest, p.s.Context, p.now); target != nil {
+		if p.log(EntryHandover, note.HandoverWritten.With(target.Path)); target.CopyTo != "" && !p.site().Diverted(target.CopyTo) {
 			p.do(CopyHandover(*target))
 		}
 	}

@@ -80,7 +80,8 @@ func (p *pass) attach(h Hook) (refusal note.Kind) {
 	}
 	switch {
 	case !known:
-		refusal = p.changeClient(from)
+		_, command := caller.CommandIn(h.Text)
+		refusal = p.changeClient(from, command && h.Name == UserPromptSubmit)
 	case from.Wiring.Weaker(s.Client.Wiring):
 		refusal = note.NotTheClient
 	case !s.Running() && (h.Name == SessionStart || s.Turn.Exit == turn.Crashed):
@@ -109,7 +110,8 @@ func (p *pass) attach(h Hook) (refusal note.Kind) {
 	return ""
 }
 
-func (p *pass) changeClient(to caller.Client) (refusal note.Kind) {
+// changeClient leaves a goal out of a script's run of its conversation, unless that run gives a command.
+func (p *pass) changeClient(to caller.Client, command bool) (refusal note.Kind) {
 	s := p.s
 	if link, known := p.facts.Registered(to.Process); known && to.Wiring.Weaker(link.Wiring) {
 		return note.NotTheClient
@@ -123,6 +125,9 @@ func (p *pass) changeClient(to caller.Client) (refusal note.Kind) {
 			}
 			p.record(s.Mail.EvidenceLost(note.SecondClient.With(), p.now))
 		}
+		if to.Headless && !command && s.Goal.Stands() {
+			return note.ScriptHasNoGoal
+		}
 		p.readTranscript()
 		p.record(s.Mail.Abandon(note.ProcessEnded.With(), p.now))
 		s.Seen.ClientIdle()
@@ -135,7 +140,7 @@ func (p *pass) changeClient(to caller.Client) (refusal note.Kind) {
 	return ""
 }
 
-func (p *pass) arguments() []string { return p.facts.Arguments(p.s.Client.Process) }
+func (p *pass) arguments() []string { return p.facts.Arguments(p.s.Client) }
 
 // mode is the session's permission mode: as a hook reported it, or else as its client was started.
 func (p *pass) mode() caller.Mode {
@@ -151,6 +156,7 @@ func (p *pass) turnAway(h Hook, refusal note.Kind) {
 	switch {
 	case h.Name == PreToolUse && slices.ContainsFunc(h.Calls, p.guard().Forbids):
 		p.out.Answer.Deny = words.Guard
+	case refusal == note.ScriptHasNoGoal:
 	case refusal == note.GoalIsElsewhere:
 		if h.Name == UserPromptSubmit {
 			p.record(s.Mail.EvidenceLost(note.SecondClient.With(), p.now))

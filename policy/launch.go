@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"cmp"
+
 	"github.com/hookmgr/hookmgr/policy/alert"
 	"github.com/hookmgr/hookmgr/policy/goal"
 	"github.com/hookmgr/hookmgr/policy/launch"
@@ -14,19 +16,38 @@ func (p *pass) launch(kind launch.Kind) Launch {
 	s, ticket := p.s, launch.Ticket{Session: p.s.ID, Nonce: p.facts.NewID()}
 	s.Launch.Begin(kind, ticket.Nonce, p.now)
 	p.save(Durable, true)
-	return Launch{Dir: s.Place.Project, Mode: s.Mode, Name: s.Name, Flags: s.Settings.Flags, PluginDir: s.Client.PluginDir, Prompt: words.Launch(ticket)}
+	return Launch{
+		Dir: s.Place.Project, Mode: p.mode(), Model: s.Model, Name: s.Name,
+		Flags: s.Settings.Flags, PluginDir: s.Client.PluginDir, Prompt: words.Launch(ticket),
+	}
 }
 
-// revive resumes a session that died.
+// revive resumes a session that crashed, or that was stopped for waiting. An exit that the client reported is neither.
 func (p *pass) revive() {
 	s := p.s
-	wanted := s.Settings.Revive != nil && !s.Turn.Exit.ByOperator() && (p.due() || s.Goal.HeldFor(note.BackgroundWork))
+	wanted := (s.Settings.Revive != nil && s.Turn.Exit == turn.Crashed || s.stoppedWhileWaiting()) && (p.due() || s.Goal.HeldFor(note.BackgroundWork))
 	if wanted && s.Launch.Revive(s.Since, s.Settings.Interval(), p.now) {
 		p.log(EntrySession, note.Reviving.With().Of(int64(s.Launch.Revivals.Count)))
 		order := p.launch(launch.Revival)
-		order.Resume, order.Recipe = s.ID, s.Settings.Revive
+		order.Resume, order.Recipe, order.AsItWas = s.ID, cmp.Or(s.Launch.Recipe, s.Settings.Revive), s.Client.JobDir != ""
 		p.do(order)
 	}
+}
+
+// stoppedWhileWaiting reports whether the client's supervisor has ended a session that hookmgr launched and was keeping idle.
+func (s *Session) stoppedWhileWaiting() bool {
+	hold := s.Hold()
+	return !s.Running() && s.Turn.Exit == turn.Crashed && s.Client.JobDir != "" && s.Launch.Recipe != nil && hold != nil && hold.Due != nil
+}
+
+// launchAnswered ends a launch in the session that it started.
+func (p *pass) launchAnswered() {
+	if recipe, err := p.facts.Recipe(p.s); err == nil {
+		p.s.Launch.Arrive(&recipe)
+	} else {
+		p.s.Launch.Arrive(nil)
+	}
+	p.s.Alerts.Clear(alert.Launch)
 }
 
 // rollOver hands the goal to a fresh session once a handover has been written in this context.
@@ -37,7 +58,7 @@ func (p *pass) rollOver() {
 		p.alert(alert.Launch, "short", note.ShortLifeAlert.With())
 	default:
 		order := p.launch(launch.Rollover)
-		order.Model, order.Dir = s.Model, s.Place.Tree
+		order.Dir = s.Place.Tree
 		p.holdOff(goal.Outcome{Held: s.Hold()}, alert.Launch)
 		p.do(order)
 	}

@@ -60,7 +60,7 @@ func (p *pass) exited(exit turn.Exit) {
 }
 
 func (p *pass) reportGone() {
-	if s := p.s; s.Goal.Is(goal.Active) {
+	if s := p.s; s.Goal.Is(goal.Active) && !s.stoppedWhileWaiting() {
 		p.alert(alert.Gone, "", note.GoneAlert.Because(s.WhyGone(), s.ID))
 	}
 }

@@ -59,7 +59,7 @@ func TestGoneSessionIsRevivedOnlyIfAskedAndNotLeft(t *testing.T) {
 	}{
 		{"revive off", "", false},
 		{"revive on", "", true},
-		{"revive on", "other", true},
+		{"revive on", "other", false},
 		{"revive on", "prompt_input_exit", false},
 	} {
 		t.Run(tt.setting+" "+tt.exit, func(t *testing.T) {
@@ -137,4 +137,13 @@ func TestRecipeHoldsNoCredentials(t *testing.T) {
 	lacks(t, told+fmt.Sprint(d.Store, d.journal), secret)
 	d.Dead[d.pid] = true
 	same(t, "environment", strings.Join(d.tick().Launch.Recipe.Env, " "), strings.Join(kept, " "))
+}
+
+func TestSessionIsForgottenOnceOffCanNoLongerBeUndone(t *testing.T) {
+	d := managed(t, "off")
+	d.hook(policy.Hook{Name: policy.SessionEnd, Reason: "prompt_input_exit"})
+	d.wait(23 * time.Hour)
+	same(t, "kept", d.tick().Save, policy.Usual)
+	d.wait(2 * time.Hour)
+	same(t, "forgotten", d.tick().Save, policy.Forget)
 }

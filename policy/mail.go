@@ -7,6 +7,7 @@ import (
 	"github.com/hookmgr/hookmgr/policy/mail"
 	"github.com/hookmgr/hookmgr/policy/note"
 	"github.com/hookmgr/hookmgr/policy/plain"
+	"github.com/hookmgr/hookmgr/policy/redact"
 	"github.com/hookmgr/hookmgr/policy/turn"
 	"github.com/hookmgr/hookmgr/policy/words"
 )
@@ -55,6 +56,9 @@ func (e Post) apply(p *pass) {
 
 // instruct queues a one-shot instruction. The operator's ends a back-off, but not a usage limit or a pause.
 func (p *pass) instruct(text string, by caller.Actor) error {
+	if g := p.s.Goal; g.WindsDown() {
+		return note.CannotGoOn.Because(g.Why)
+	}
 	m, err := p.admit(mail.Message{Kind: mail.Instruction, Text: text, From: by})
 	if err != nil {
 		return err
@@ -66,10 +70,15 @@ func (p *pass) instruct(text string, by caller.Actor) error {
 	return nil
 }
 
-func (p *pass) admit(m mail.Message) (mail.Message, error) {
-	m, err := p.s.Mail.Admit(m, p.facts.NewID(), p.door(), p.config().HopLimit(), p.now)
+func (p *pass) admit(sent mail.Message) (mail.Message, error) {
+	if p.leftAlone() && sent.Kind != mail.Answer {
+		return sent, note.ScriptTakesNoMail.With()
+	}
+	m, err := p.s.Mail.Admit(sent, p.facts.NewID(), p.door(), p.config().HopLimit(), p.now)
 	if err == nil {
-		p.out.Receipt = m.ID
+		if p.out.Receipt = m.ID; m.Text != sent.Text || redact.Text(sent.Summary) != sent.Summary {
+			p.tell(note.SecretsRemoved.With())
+		}
 		p.save(Durable, true)
 		p.log(EntryMessage, note.MessageQueued.With(string(m.Kind), m.ID, m.From.String(), m.Excerpt))
 		p.readTranscript()
@@ -116,7 +125,15 @@ func (p *pass) regime() mail.Regime {
 	return mail.GoalStopped
 }
 
-func (p *pass) nextMail() []*mail.Message { return p.s.Mail.Next(p.regime(), p.now) }
+// leftAlone reports whether a script runs the session, with no goal.
+func (p *pass) leftAlone() bool { return p.s.Running() && p.s.Client.Headless && !p.s.Goal.Stands() }
+
+func (p *pass) nextMail() []*mail.Message {
+	if p.leftAlone() {
+		return nil
+	}
+	return p.s.Mail.Next(p.regime(), p.now)
+}
 
 // deliver gives messages to the client. The transcript's cursor is their anchor.
 func (p *pass) deliver(messages []*mail.Message, stage turn.Stage) {
@@ -136,7 +153,7 @@ func (p *pass) deliver(messages []*mail.Message, stage turn.Stage) {
 
 // introduceMail tells the agent of send and ask, once there is anyone to write to.
 func (p *pass) introduceMail() {
-	if s := p.s; !s.Mail.Introduced && p.facts.OthersLive(s) {
+	if s := p.s; !s.Mail.Introduced && !p.leftAlone() && p.facts.OthersLive(s) {
 		s.Mail.Introduce(true)
 		p.say(words.Introduction(p.facts.Command()))
 	}

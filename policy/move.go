@@ -49,7 +49,7 @@ func PreviousOf(s *Session, h Hook, facts Facts, now time.Time) string {
 // first answer of a launched session.
 func (p *pass) takeOverGoal(h Hook) {
 	s, previous := p.s, h.Previous
-	from := &pass{s: previous, facts: p.facts, now: p.now, out: p.out}
+	from := p.on(previous)
 	if previous != nil {
 		from.settleOffer()
 		from.readTranscript()
@@ -65,7 +65,7 @@ func (p *pass) takeOverGoal(h Hook) {
 		kind := previous.Launch.Pending.Kind
 		p.take(from, "the "+string(kind), kind == launch.Rollover)
 		s.Context = s.Context.Fresh(kind == launch.Rollover)
-		s.Launch.End()
+		p.launchAnswered()
 		s.Goal.Restart(true)
 		s.Goal.Brief(words.BriefDigest(s.Goal, s.Settings, p.rulesInForce()))
 	case h.Name != SessionStart || previous == nil || previous.Empty() || !s.Empty():
@@ -92,6 +92,7 @@ func (p *pass) take(from *pass, how string, freshTranscript bool) {
 	s.Settings, s.Launch, s.Thread, s.Zone = previous.Settings, previous.Launch, previous.Journal(), cmp.Or(previous.Zone, s.Zone)
 	s.Context, s.Handovers, s.Seen = previous.Context.Fresh(false), previous.Handovers.NewContext(), record.Seen{}
 	s.Place = p.facts.Locate(previous.Place.Project, s.Place.Cwd)
+	s.TurnedOff, s.Schedule = previous.TurnedOff, previous.Schedule
 	s.Mail.TakeOver(previous.Mail)
 	if p.save(Durable, true); freshTranscript {
 		s.Seen = record.FromStart()
@@ -118,7 +119,7 @@ func (p *pass) settleOffer() {
 		}
 	}
 	p.dropGoal()
-	s.Mail, s.MovedTo, s.Thread = mail.Box{}, to, s.ID+"-after"
+	s.Mail, s.TurnedOff, s.MovedTo, s.Thread = mail.Box{}, nil, to, s.ID+"-after"
 	p.save(Durable, true)
 	p.save(Forget, !s.Running())
 }

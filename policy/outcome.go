@@ -33,6 +33,8 @@ type Answer struct {
 	Block bool
 	// Deny refuses a tool call or a dialog, with the reason for the model.
 	Deny string
+	// Ask leaves a tool call to the operator.
+	Ask bool
 	// Halt ends a running turn.
 	Halt bool
 	// Watch registers the doorbell.
@@ -86,6 +88,11 @@ type (
 type (
 	// Check runs the done-when command. Nothing has been decided: the hook comes again with its result.
 	Check struct{ Command, Dir string }
+	// Steer is a typed command for another session, which is still to be found.
+	Steer struct {
+		Target string
+		Order  Order
+	}
 	// Send is a typed /send or /ask, whose target is still to be found.
 	Send struct {
 		Target  string
@@ -115,6 +122,7 @@ func (RegisterClient) effect()  {}
 func (LearnCompaction) effect() {}
 func (Log) effect()             {}
 func (Check) effect()           {}
+func (Steer) effect()           {}
 func (Send) effect()            {}
 func (Ring) effect()            {}
 func (SendAlert) effect()       {}

@@ -15,6 +15,7 @@ import (
 func (p *pass) promptSubmitted(h Hook) {
 	s := p.s
 	command, isCommand := caller.CommandIn(h.Text)
+	scheduled, forGoal := s.Schedule.Has(h.Text)
 	switch ticket := words.TicketIn(h.Text); {
 	case h.Agent != "":
 	case isCommand:
@@ -25,11 +26,19 @@ func (p *pass) promptSubmitted(h Hook) {
 		p.launchArrived(*ticket, h.Previous)
 	case strings.HasPrefix(h.Text, "Your claude.ai usage limit has reset"):
 		p.usageLimitOver()
-	case !words.IsNotification(h.Text) && !s.Turn.IsScheduled(h.Text):
+	case forGoal && !p.goalRuns():
+		p.block(note.ScheduleDropped.With())
+	case !words.IsNotification(h.Text) && !scheduled:
 		p.operatorPrompted()
 	case s.Turn.Phase != turn.Running:
 		p.beginTurn(turn.ByClient, turn.Prompted)
 	}
+}
+
+// goalRuns reports whether work on the goal may spend now.
+func (p *pass) goalRuns() bool {
+	p.enforceLimits()
+	return p.s.Goal.Is(goal.Active)
 }
 
 func (p *pass) operatorPrompted() {

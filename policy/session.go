@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hookmgr/hookmgr/policy/address"
 	"github.com/hookmgr/hookmgr/policy/alert"
 	"github.com/hookmgr/hookmgr/policy/caller"
 	"github.com/hookmgr/hookmgr/policy/goal"
@@ -42,6 +43,7 @@ type Session struct {
 	Token     *caller.Token      `json:"token,omitempty"`
 	Turn      turn.Turn          `json:"turn"`
 	StandDown *turn.StandDown    `json:"stand_down,omitempty"`
+	Schedule  turn.Schedule      `json:"schedule,omitzero"`
 	Seen      record.Seen        `json:"seen,omitzero"`
 	Goal      *goal.Goal         `json:"goal,omitempty"`
 	Settings  settings.Settings  `json:"settings,omitzero"`
@@ -51,6 +53,7 @@ type Session struct {
 	Mail      mail.Box           `json:"mail,omitzero"`
 	Alerts    alert.List         `json:"alerts,omitempty"`
 
+	TurnedOff *TurnedOff `json:"turned_off,omitempty"`
 	// OfferedTo is the session that is taking this one's goal, and MovedTo the one that has.
 	OfferedTo string `json:"offered_to,omitempty"`
 	MovedTo   string `json:"moved_to,omitempty"`
@@ -74,7 +77,12 @@ func (s *Session) Agent() caller.Actor {
 
 // Empty reports whether the session holds nothing that anyone would miss.
 func (s *Session) Empty() bool {
-	return s.Goal == nil && s.Settings == settings.Settings{} && s.Mail.Empty()
+	return s.Goal == nil && s.Settings == settings.Settings{} && s.Mail.Empty() && s.TurnedOff == nil && len(s.Schedule.ForGoal) == 0
+}
+
+// Address goes by the folder that the session was started in, so that a cd does not change it.
+func (s *Session) Address() address.Candidate {
+	return address.Candidate{ID: s.ID, Name: s.Label(), Cwd: s.Place.Project, Root: s.Place.Checkout, Repo: s.Place.Repository, Live: s.Running()}
 }
 
 // Running reports whether a client runs the session.

@@ -10,11 +10,9 @@ import (
 	"github.com/hookmgr/hookmgr/policy/settings"
 )
 
-// set carries out a command that changes a setting. One that is refused leaves the old setting.
+// set carries out a command that changes a setting.
 func (p *pass) set(command grammar.Command, dir string) error {
-	s, next := p.s, p.s.Settings
-	name := next.Set(command, s.Goal.SpentSoFar())
-	var err error
+	s := p.s
 	switch c := command.(type) {
 	case grammar.SetRules:
 		return p.setRules(config.Rules{Text: c.Text}, note.RulesSet.With(note.Excerpt(c.Text)))
@@ -27,37 +25,52 @@ func (p *pass) set(command grammar.Command, dir string) error {
 		p.tell(note.RunsUntil.With())
 		p.reopen()
 		return nil
-	case grammar.Handover:
-		err = p.checkHandover(c, &next)
-	case grammar.Revive:
-		name, err = settings.Revive, p.setRevive(c.On, &next)
 	}
+	name, err := p.changeSetting(command)
 	if err != nil {
 		return err
 	}
-	s.Settings = next
-	p.tell(note.Setting.With(string(name)))
-	switch name {
+	switch p.tell(note.Setting.With(string(name))); name {
 	case settings.Budgeted:
 		p.reopen()
 	case settings.Every:
-		s.Goal.ShortenHold(next.Interval())
+		s.Goal.ShortenHold(s.Settings.Interval())
 	case settings.Handover:
-		s.Handovers.Pin(nil, p.facts.FileDigest)
+		s.Handovers.Pin(nil, p.handoverDigest)
 	default:
 	}
 	return nil
 }
 
+// changeSetting leaves the old setting if the new one cannot work.
+func (p *pass) changeSetting(command grammar.Command) (name settings.Name, err error) {
+	next := p.s.Settings
+	name = next.Set(command, p.s.Goal.SpentSoFar())
+	switch c := command.(type) {
+	case grammar.Handover:
+		err = p.checkHandover(c, &next)
+	case grammar.Revive:
+		name, err = settings.Revive, p.setRevive(c.On, &next)
+	}
+	if err == nil {
+		p.s.Settings = next
+	}
+	return name, err
+}
+
 // reopen takes up a goal again whose limit has just been lifted.
 func (p *pass) reopen() {
-	if g := p.s.Goal; (g.WindsDown() || g.Is(goal.Ended)) && p.activate() == nil {
+	if g := p.s.Goal; (g.WindsDown() || g.Is(goal.Ended)) && p.canGoOn() == nil {
+		p.activate()
 		p.tell(note.GoesOn.With(note.Excerpt(g.Objective.Text)))
 	}
 }
 
 func (p *pass) checkHandover(c grammar.Handover, next *settings.Settings) error {
 	path := p.site().Typed(c.Path, p.now)
+	if c.Path != "" && p.site().Diverted(path) {
+		return note.BadHandoverPath.Because(note.LeadsElsewhere.With(c.Path, p.facts.Real(path)))
+	}
 	if err := p.facts.Writable(path); c.Path != "" && err != nil {
 		return note.BadHandoverPath.Because(note.From(err))
 	}

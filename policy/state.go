@@ -85,8 +85,10 @@ func (s *Session) Reason() note.Note {
 // WhyGone says how the client left.
 func (s *Session) WhyGone() note.Note {
 	switch exit := s.Turn.Exit; {
-	case s.Client.Headless && s.Hold() != nil:
+	case !s.Client.Wakeable() && s.Hold() != nil:
 		return note.ScriptCannotWait.Because(s.Hold().Why)
+	case s.stoppedWhileWaiting():
+		return note.StoppedWhileWaiting.Because(s.Hold().Why)
 	case exit == turn.Crashed:
 		return note.ProcessGone.With()
 	case exit == turn.Moved:

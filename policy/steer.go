@@ -1,34 +1,49 @@
 package policy
 
 import (
+	"cmp"
+	"strings"
+
 	"github.com/hookmgr/hookmgr/policy/alert"
 	"github.com/hookmgr/hookmgr/policy/caller"
 	"github.com/hookmgr/hookmgr/policy/goal"
 	"github.com/hookmgr/hookmgr/policy/grammar"
 	"github.com/hookmgr/hookmgr/policy/handover"
-	"github.com/hookmgr/hookmgr/policy/launch"
 	"github.com/hookmgr/hookmgr/policy/mail"
 	"github.com/hookmgr/hookmgr/policy/note"
 	"github.com/hookmgr/hookmgr/policy/redact"
-	"github.com/hookmgr/hookmgr/policy/settings"
 	"github.com/hookmgr/hookmgr/policy/turn"
 	"github.com/hookmgr/hookmgr/policy/words"
 )
 
-// setGoal starts a goal, or replaces the objective of the one that stands.
-func (p *pass) setGoal(objective goal.Objective, end *grammar.End, by caller.Actor) error {
-	s, g := p.s, p.s.Goal
+// setGoal starts a goal, or replaces the objective of the one that stands. A refusal of any part changes nothing.
+func (p *pass) setGoal(objective goal.Objective, end *grammar.End, listed []grammar.Command, by caller.Actor) (err error) {
+	s, g, before := p.s, p.s.Goal, p.s.Settings
+	defer func() {
+		if err != nil {
+			s.Settings, s.Goal, p.out.Tell = before, g, nil
+		}
+	}()
+	for _, command := range listed {
+		if _, err := p.changeSetting(command); err != nil {
+			return err
+		}
+	}
 	if !g.Stands() {
 		return p.start(objective, end, by)
 	}
-	g.SetEnd(end)
-	dropped := s.Mail.DropInstructions(note.ObjectiveReplaced, p.now)
-	p.record(dropped)
-	p.changeObjective(objective, note.ObjectiveSet, objective.Text)
-	if len(dropped) > 0 {
+	s.Goal = new(*g)
+	s.Goal.SetEnd(end)
+	if err := p.changeObjective(objective, note.ObjectiveSet, objective.Text); err != nil {
+		return err
+	}
+	if dropped := s.Mail.DropInstructions(note.ObjectiveReplaced, p.now); len(dropped) > 0 {
+		p.record(dropped)
 		p.tell(note.DroppedPending.With().Of(int64(len(dropped))))
 	}
-	p.tell(note.RunsUntil.With())
+	if p.tell(note.RunsUntil.With()); len(listed) > 0 {
+		p.tell(note.AllSettings.With())
+	}
 	return nil
 }
 
@@ -41,13 +56,16 @@ func (p *pass) start(objective goal.Objective, end *grammar.End, by caller.Actor
 		return note.OperatorOnly.Because(note.StartItYourself.Because(*why))
 	}
 	s.Goal = goal.New(objective, end, !by.Operator, s.Client.PluginDir == "" && !p.facts.Settings(s).HooksOff, p.now)
-	s.MovedTo, s.StandDown, s.Handovers, s.Launch = "", nil, handover.Handovers{}, launch.State{}
+	s.MovedTo, s.StandDown, s.TurnedOff, s.Handovers = "", nil, nil, handover.Handovers{}
 	s.Alerts.ClearAll()
 	s.Settings.RestartBudget()
 	p.estimateTrigger()
 	p.readTranscript()
 	p.log(EntryStarted, note.Verbatim.With(objective.Text))
 	p.tell(note.GoalStarted.With(note.Excerpt(objective.Text)), note.RunsUntil.With(), note.AllSettings.With())
+	if target := p.chooseTarget(); target != nil && s.Settings.HandoverPath == "" {
+		p.tell(note.HandoversGoTo.With(strings.TrimPrefix(cmp.Or(target.CopyTo, target.Path), s.Place.Project+"/"), target.Repo, target.Anchor))
+	}
 	p.warnAtStart()
 	if !by.Operator {
 		p.alert(alert.Agent, objective.Text, note.AgentsGoalAlert.With(by.String(), redact.Line(objective.Text, 120)).At(*s.Goal.Until))
@@ -67,7 +85,7 @@ func (p *pass) warnAtStart() {
 	case mode == caller.ModeAcceptEdits:
 		p.tell(note.AcceptEditsWarning.With())
 	}
-	if s.Client.Headless {
+	if !s.Client.Wakeable() {
 		p.tell(note.ScriptWarning.With())
 		return
 	}
@@ -80,24 +98,40 @@ func (p *pass) warnAtStart() {
 }
 
 // changeObjective answers with the new text beside the old objective, and arms at once.
-func (p *pass) changeObjective(objective goal.Objective, answer note.Kind, text string) {
+func (p *pass) changeObjective(objective goal.Objective, answer note.Kind, text string) error {
+	if err := p.canGoOn(); err != nil {
+		return err
+	}
 	g := p.s.Goal
 	p.tell(answer.With(note.Excerpt(text), note.Excerpt(g.Objective.Text)))
 	g.SetObjective(objective)
 	p.log(EntryObjective, note.Verbatim.With(objective.Text))
-	_ = p.activate()
+	p.activate()
+	return nil
 }
 
-// activate makes a goal active and due, unless it has reached a limit.
-func (p *pass) activate() error {
-	s := p.s
-	if why, reached := s.Goal.LimitReached(s.Settings.Budget, p.now); reached {
+// canGoOn refuses if the goal has reached a limit.
+func (p *pass) canGoOn() error {
+	if why, reached := p.s.Goal.LimitReached(p.s.Settings.Budget, p.now); reached {
 		return note.CannotGoOn.Because(why)
 	}
-	s.Goal.Activate(p.now)
-	s.StandDown = nil
-	s.Alerts.Clear(alert.Ended, alert.API)
 	return nil
+}
+
+// activate makes the goal active and due.
+func (p *pass) activate() {
+	p.s.Goal.Activate(p.now)
+	p.s.StandDown = nil
+	p.s.Alerts.Clear(alert.Ended, alert.API)
+}
+
+func (p *pass) resume() error {
+	err := p.canGoOn()
+	if err == nil {
+		p.activate()
+		p.tell(note.GoingOn.With(note.Excerpt(p.s.Goal.Objective.Text)), note.RunsUntil.With())
+	}
+	return err
 }
 
 func (p *pass) extend(text string) error {
@@ -105,29 +139,14 @@ func (p *pass) extend(text string) error {
 	if objective.Text += "\n" + text; len(objective.Text) > grammar.MaxText {
 		return note.ObjectiveTooLong.With()
 	}
-	p.changeObjective(objective, note.ObjectiveAdded, text)
-	return nil
-}
-
-func (p *pass) undo() error {
-	previous := p.s.Goal.Previous
-	if previous == nil {
-		return note.NothingToUndo.With()
-	}
-	p.changeObjective(*previous, note.ObjectiveRestored, previous.Text)
-	return nil
-}
-
-func (p *pass) resume() error {
-	err := p.activate()
-	if err == nil {
-		p.tell(note.GoingOn.With(note.Excerpt(p.s.Goal.Objective.Text)), note.RunsUntil.With())
-	}
-	return err
+	return p.changeObjective(objective, note.ObjectiveAdded, text)
 }
 
 func (p *pass) pause() error {
 	g := p.s.Goal
+	if g.WindsDown() {
+		p.endGoal(g.Why)
+	}
 	if !g.Stands() {
 		return note.AlreadyEnded.Because(g.Why)
 	}
@@ -137,23 +156,6 @@ func (p *pass) pause() error {
 	return nil
 }
 
-func (p *pass) off(by caller.Actor) {
-	s := p.s
-	if g := s.Goal; g == nil {
-		p.tell(note.SettingsCleared.With())
-	} else {
-		why := note.TurnedOff.With(by.String())
-		if p.record(s.Mail.DropInstructions(note.GoalTurnedOff, p.now)); g.Stands() {
-			s.StandDown = &turn.StandDown{Why: why}
-		}
-		p.log(EntryEnded, why)
-		p.tell(note.GoalOff.With(g.Spent.String(), note.Excerpt(g.Objective.Text)).For(p.now.Sub(g.Started)))
-		p.tellOfRunningTurn()
-	}
-	p.dropGoal()
-	p.save(Forget, !s.Running() && s.Empty())
-}
-
 func (p *pass) tellOfRunningTurn() {
 	if p.s.Turn.Phase == turn.Running {
 		p.tell(note.TurnGoesOn.With())
@@ -161,17 +163,14 @@ func (p *pass) tellOfRunningTurn() {
 }
 
 func (p *pass) shift(c grammar.Shift, by caller.Actor) error {
-	s, hands := p.s, grammar.Hands{On: c.Screen}
+	listed := []grammar.Command{grammar.Hands{}}
 	if c.Screen {
-		hands.End = &c.End
+		listed[0] = grammar.Hands{On: true, End: &c.End}
 	}
-	if s.Settings.Set(hands, settings.Spent{}); c.Workers != nil {
-		s.Settings.Set(grammar.Workers{Max: c.Workers}, settings.Spent{})
+	if c.Workers != nil {
+		listed = append(listed, grammar.Workers{Max: c.Workers})
 	}
-	if s.Goal.Stands() {
-		defer p.tell(note.AllSettings.With())
-	}
-	return p.setGoal(goal.Objective{Text: words.Shift, Shift: true}, &c.End, by)
+	return p.setGoal(goal.Objective{Text: words.Shift, Shift: true}, &c.End, listed, by)
 }
 
 func (p *pass) shiftOff(by caller.Actor) error {

@@ -71,7 +71,7 @@ func (Tick) apply(p *pass) {
 func (p *pass) catchUp(thorough bool) {
 	s := p.s
 	p.readTranscript()
-	if s.Running() && !p.facts.Alive(s.Client.Process) {
+	if s.Running() && !p.facts.Alive(s.Client.Process) && (p.facts.Sees(s.Client) || s.Turn.Quiet(keepManaged, p.now)) {
 		p.exited(turn.Crashed)
 	}
 	if s.Running() && (thorough || s.Turn.Uncertain(p.now) && !s.Empty()) {

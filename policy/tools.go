@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/caller"
 	"github.com/hookmgr/hookmgr/policy/clock"
 	"github.com/hookmgr/hookmgr/policy/guard"
 	"github.com/hookmgr/hookmgr/policy/note"
@@ -16,21 +17,30 @@ func (p *pass) toolCalled(h Hook) {
 	s := p.s
 	if h.Agent == "" {
 		if p.answered(); s.Goal.Live() && s.Turn.BeginBatch() {
-			s.Handovers.Rebase(p.facts.FileDigest)
+			s.Handovers.Rebase(p.handoverDigest)
 		}
 	}
 	for _, call := range h.Calls {
-		if p.guard().Forbids(call) {
+		switch forbidden := p.guard().Forbids(call); {
+		case forbidden && p.operatorDecides():
+			p.out.Answer.Ask = true
+			p.tell(note.GuardAsks.With())
+		case forbidden:
 			p.out.Answer.Deny = words.Guard
 			p.log(EntryRefused, note.CallRefused.With(call.Tool))
-		} else if s.Goal.Stands() {
+		case s.Goal.Stands():
 			p.out.Answer.Deny = p.ruledOut(call)
 		}
-		// The next stop brings the client's own list, but the prompt can fire before one comes.
 		if call.Schedules() {
-			s.Turn.Schedule(call.Subject)
+			s.Schedule.Add(call.Subject, s.Goal.Stands() && !s.Turn.Watched(p.now))
 		}
 	}
+}
+
+// operatorDecides reports whether the operator is watching, in a mode where they answer dialogs.
+func (p *pass) operatorDecides() bool {
+	s := p.s
+	return s.Turn.Watched(p.now) && !s.Client.Headless && s.Mode != caller.ModeBypass && s.Mode != caller.ModeDontAsk && !p.facts.Nested(s.Client.Process)
 }
 
 func (p *pass) guard() guard.Guard {
@@ -46,7 +56,7 @@ func (p *pass) guard() guard.Guard {
 func (p *pass) ruledOut(call turn.Call) string {
 	s, set := p.s, &p.s.Settings
 	p.revertHands()
-	switch away := s.Goal.Live() && s.Turn.Cause != turn.ByOperator; {
+	switch away := s.Goal.Live() && !s.Turn.Watched(p.now); {
 	case call.Tool == "AskUserQuestion" && away && !set.QuestionsWait:
 		p.log(EntryQuestion, note.Verbatim.With(call.Subject))
 		return words.Declined
@@ -112,7 +122,7 @@ func (p *pass) batchFinished(h Hook) {
 func (p *pass) dialogOpened(h Hook) {
 	s := p.s
 	switch what, refusable := turn.DialogFor(h.Calls, h.Text); {
-	case s.Goal.Live() && s.Settings.PermissionsDeny && refusable:
+	case s.Goal.Live() && s.Settings.PermissionsDeny && refusable && !s.Turn.Watched(p.now):
 		p.log(EntryDenied, note.DialogDeclined.Because(what))
 		p.out.Answer.Deny = words.Permission
 	case !s.Client.Headless:

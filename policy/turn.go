@@ -34,15 +34,15 @@ func (p *pass) answered() {
 	}
 	s.Alerts.Clear(alert.API)
 	if s.Launch.Is(launch.Revival) {
-		s.Launch.End()
-		s.Alerts.Clear(alert.Launch)
+		p.launchAnswered()
 	}
 }
 
 func (p *pass) stopped(h Hook) {
 	s, g := p.s, p.s.Goal
 	p.answered()
-	s.Turn.Stop(h.Background, h.Scheduled, p.now)
+	s.Turn.Stop(h.Background, p.now)
+	s.Schedule.Replace(h.Scheduled)
 	changed, lookAgain := s.Mail.CycleStopped(h.Text, &s.Turn, p.now)
 	if p.record(changed); lookAgain {
 		// Nobody polls for a reply, so the doorbell brings the look that finds its question accepted.
@@ -71,7 +71,7 @@ func (p *pass) stopped(h Hook) {
 		g.CheckFailed(words.CheckOutput(h.Checked.Output))
 	}
 
-	if why := s.Turn.ReasonToEnd(s.Seen, s.Mail.WakeWaiting(), p.now); why != "" && !s.Client.Headless && p.wanted() {
+	if why := s.Turn.ReasonToEnd(s.Seen, s.Mail.WakeWaiting(), s.Client.Headless, p.now); why != "" && s.Client.Wakeable() && p.wanted() {
 		p.log(EntryHeld, note.LetTurnEnd.Because(why.With()))
 		p.estimateTrigger()
 		p.ring()

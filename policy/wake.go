@@ -79,7 +79,7 @@ func (p *pass) brief() bool {
 func (p *pass) sayBrief(of *Session, rules string, recall bool) {
 	text := words.Brief(of.Goal, of.Settings, rules, p.now)
 	p.say(text)
-	if last := of.Handovers.Last; recall && last != nil {
+	if last := of.Handovers.Last; recall && last != nil && !p.on(of).site().Diverted(last.Path) {
 		// The handover gets the room that is left, so that it never pushes the brief into a file.
 		content, _ := p.facts.ReadText(last.Path, grammar.MaxText)
 		p.say(words.Recall(last.Path, content, max(words.Limit-len(text)-1500, 0)))
@@ -90,7 +90,7 @@ func (p *pass) sayBrief(of *Session, rules string, recall bool) {
 // wake starts a turn on an idle session, if there is still something to say.
 func (p *pass) wake(why note.Kind) {
 	s := p.s
-	if s.Client.Headless || s.Turn.Phase != turn.AtRest {
+	if !s.Client.Wakeable() || s.Turn.Phase != turn.AtRest {
 		return
 	}
 	p.enforceLimits()
@@ -126,7 +126,7 @@ func (p *pass) ringIfWanted() {
 }
 
 func (p *pass) ring() {
-	if p.s.Client.Headless {
+	if !p.s.Client.Wakeable() {
 		return
 	}
 	// A hook that the client waits for cannot wait for the client.

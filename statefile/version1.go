@@ -26,6 +26,7 @@ import (
 type version1 struct {
 	Project, Cwd string
 	Bell         turn.Bell
+	Turn         struct{ Scheduled []digest.Digest }
 	Options      settings.Settings
 	Workers      []turn.Subagent
 	Succeeds     *launch.Ticket
@@ -104,6 +105,7 @@ func migrateVersion1(data []byte, s *policy.Session) error {
 	s.Version, s.Settings, s.Launch.Ticket = Version, old.Options, old.Succeeds
 	s.Place = place.Place{Project: old.Project, Cwd: old.Cwd, Tree: old.Project}
 	s.Turn.Bell, s.Turn.Subagents, s.Seen.Anchored = old.Bell, old.Workers, gjson.GetBytes(data, "seen").Exists()
+	s.Schedule.Prompts = old.Turn.Scheduled
 	for _, d := range old.Dialogs {
 		s.Turn.Dialogs = append(s.Turn.Dialogs, turn.Dialog{Agent: d.Agent, What: note.Verbatim.With(d.What), Since: d.Since})
 	}
@@ -129,7 +131,7 @@ func migrateVersion1(data []byte, s *policy.Session) error {
 		})
 	}
 	if old.Release != "" {
-		s.StandDown = &turn.StandDown{Why: note.GoalTurnedOff.With(), Told: old.Release == "told"}
+		s.StandDown = &turn.StandDown{Why: note.GoalTurnedOff.With(), Since: s.Since, Told: old.Release == "told"}
 	}
 	if old.Goal != nil {
 		old.Goal.migrate(s)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+
+	"github.com/hookmgr/hookmgr/hookrt"
 )
 
 func main() {
@@ -14,5 +16,5 @@ func main() {
 			os.Exit(finish(fmt.Errorf("this is a bug in hookmgr: %v\n%s", cause, debug.Stack())))
 		}
 	}()
-	os.Exit(finish(run(os.Args[1:])))
+	os.Exit(finish(hookrt.ExplainSandbox(run(os.Args[1:]))))
 }

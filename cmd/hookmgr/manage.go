@@ -42,7 +42,10 @@ func (c manageCmd) Run(r *hookrt.Runtime) error {
 		if err != nil {
 			return err
 		}
-		words[last] = text
+		if words[last] = text; last == 1 && words[0] == "set" {
+			// A file is no part of a sentence.
+			words[0] = "set:"
+		}
 	}
 	answer, err := r.Manage(c.Session, strings.Join(words, " "))
 	if errors.Is(err, address.ErrNoMatch) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookmgr/hookmgr/hookrt"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/digest"
 	"github.com/hookmgr/hookmgr/policy/mail"
 )
 
@@ -59,6 +60,9 @@ func (c sendCmd) send(r *hookrt.Runtime, kind mail.Kind) error {
 		warnf("%s", sent.Note)
 		return c.await(r, to.ID, sent.Receipt.ID)
 	case c.JSON:
+		if sent.Receipt.Digest != digest.Of(text) {
+			warnf("%s", sent.Note)
+		}
 		return printJSON(sent.Receipt)
 	}
 	printf("%s", sent.Note)

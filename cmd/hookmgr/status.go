@@ -20,11 +20,13 @@ import (
 const (
 	watchEvery  = 2 * time.Second
 	recentLines = 12
+	recentEnded = 5
 )
 
 type statusCmd struct {
 	Session string `arg:"" optional:"" predictor:"session" help:"Show one session in detail, with its recent history."`
 	Watch   bool   `short:"w" help:"Keep it up to date until Ctrl-C."`
+	All     bool   `help:"Show every ended goal, and not only the latest."`
 	JSON    bool   `name:"json" help:"Print an array with a row for each managed session."`
 }
 
@@ -61,16 +63,26 @@ func (c statusCmd) frame(r *hookrt.Runtime) (string, error) {
 	case c.JSON:
 		return jsonText(views), err
 	case len(views) > 0:
-		return terminal(r).Status(views), err
+		return c.table(r, views), err
 	case err != nil:
 		return "", err
 	}
 	return "No session has a goal. " + nextStep(r) + "\n", nil
 }
 
+// table leaves out the earlier of the ended goals, which come last.
+func (c statusCmd) table(r *hookrt.Runtime, views []wording.View) string {
+	first := slices.IndexFunc(views, func(v wording.View) bool { return v.State == policy.Ended })
+	if c.All || first < 0 || len(views) <= first+recentEnded {
+		return terminal(r).Status(views)
+	}
+	slices.SortFunc(views[first:], func(a, b wording.View) int { return b.Since.Compare(a.Since) })
+	return terminal(r).Status(views[:first+recentEnded]) + fmt.Sprintf("%d more have ended. `hookmgr status --all` shows them.\n", len(views)-first-recentEnded)
+}
+
 func (c statusCmd) detail(r *hookrt.Runtime) (string, error) {
 	by, _ := r.Caller()
-	s, err := r.Find(hookrt.Query{Text: c.Session, Self: by.Session, Managed: true})
+	s, err := r.Find(hookrt.Query{Text: c.Session, Self: by.Session, Prefer: func(s *policy.Session) bool { return s.Goal != nil }})
 	if err != nil {
 		return "", err
 	}

@@ -10,7 +10,7 @@ import (
 type uninstallCmd struct{ scopeFlags }
 
 func (uninstallCmd) Help() string {
-	return `The cron line and the installed program go with the machine's last installation. Journals stay.
+	return `The cron line and the installed program go with the machine's last installation, unless a session relies on them. Journals stay.
 
 Examples:
 
@@ -27,6 +27,12 @@ func (c uninstallCmd) Run(r *hookrt.Runtime) error {
 	if _, from := r.Caller(); !c.DryRun && (from == nil || anyGoal(r)) {
 		if err := r.RequireOperator("type `/manage off`, or run `hookmgr uninstall` from a shell of their own"); err != nil {
 			return err
+		}
+	}
+	sessions, _ := r.Sessions()
+	for _, s := range sessions {
+		if s.Running() || s.Goal.Stands() {
+			options.InUse = append(options.InUse, s.Place.Project)
 		}
 	}
 	plan, err := install.Uninstall(options)

@@ -36,13 +36,25 @@ func Read(path string, limit int) ([]byte, error) {
 	return nil, &fs.PathError{Op: "read", Path: path, Err: err}
 }
 
-// Real resolves the links in a path that need not exist.
+// Real resolves the links in a path that need not exist, one that leads to nothing included.
 func Real(path string) string {
-	resolved, err := filepath.EvalSymlinks(path)
-	if err != nil && filepath.Dir(path) != path {
-		return filepath.Join(Real(filepath.Dir(path)), filepath.Base(path))
+	const maxLinks = 40
+	for range maxLinks {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil || filepath.Dir(path) == path {
+			return resolved
+		}
+		dir := Real(filepath.Dir(path))
+		target, err := os.Readlink(path)
+		if err != nil {
+			return filepath.Join(dir, filepath.Base(path))
+		} else if _, err := os.Stat(path); errors.Is(err, syscall.ELOOP) {
+			break
+		}
+		if path = target; !filepath.IsAbs(target) {
+			path = filepath.Join(dir, target)
+		}
 	}
-	return resolved
+	return os.DevNull
 }
 
 // ReadText is Read for a file that a person saved.

@@ -20,6 +20,12 @@ func Identify(pid int) caller.Process {
 // Alive reports whether a process still runs. Another with the same pid is not it.
 func Alive(p caller.Process) bool { return p.Start != "" && Identify(p.PID) == p }
 
+// Namespace names the process namespace that this process sees, or is "" on a system that has none.
+func Namespace() string {
+	name, _ := os.Readlink("/proc/self/ns/pid")
+	return name
+}
+
 // Ancestors yields this process's parent, its parent, and so on.
 func Ancestors(yield func(caller.Process) bool) {
 	pid := os.Getppid()

@@ -72,6 +72,8 @@ func Encode(h policy.Hook, a Answer, bell, sequence string) Reply {
 		detail.Watch = []string{bell}
 	}
 	switch {
+	case a.Ask:
+		detail.Permission, detail.PermissionReason, out.Message = "ask", out.Message, ""
 	case a.Deny == "":
 	case h.Name == policy.PermissionRequest:
 		detail.Decision = &decision{Behavior: "deny", Message: a.Deny}
@@ -80,7 +82,7 @@ func Encode(h policy.Hook, a Answer, bell, sequence string) Reply {
 	default:
 		detail.Permission, detail.PermissionReason = "deny", a.Deny
 	}
-	if a.Say != "" || a.Block || a.Watch || a.Deny != "" {
+	if a.Say != "" || a.Block || a.Watch || a.Ask || a.Deny != "" {
 		out.Specific = &detail
 	}
 	line, _ := json.Marshal(out)

@@ -103,8 +103,10 @@ func (v View) Urgency() int {
 		return 1
 	case len(v.Attention) > 0 && v.State != policy.Ended:
 		return 2
-	case v.State == policy.Paused || v.State == policy.Ended:
+	case v.State == policy.Paused:
 		return 4
+	case v.State == policy.Ended:
+		return 5
 	}
 	return 3
 }

@@ -31,6 +31,7 @@ const (
 	Config      Topic = "config"
 	Rules       Topic = "rules"
 	Handover    Topic = "handover"
+	Link        Topic = "link"
 	Held        Topic = "held"
 	Agent       Topic = "agent"
 	State       Topic = "state"

@@ -30,8 +30,13 @@ type Link struct {
 type Client struct {
 	Process Process `json:"process"`
 	Wiring  Wiring  `json:"wiring,omitzero"`
-	// Headless is `claude -p`, which exits when a turn ends.
+	// Namespace is the one that the process's id holds in, where the system has such.
+	Namespace string `json:"namespace,omitempty"`
+	// Headless is a script's run, such as `claude -p`. It exits when a turn ends, unless it Streams its input.
 	Headless bool `json:"headless,omitempty"`
+	Streams  bool `json:"streams,omitempty"`
+	// JobDir is set for a session in the background.
+	JobDir string `json:"job_dir,omitempty"`
 	// PluginDir is set when the hooks are the plugin's.
 	PluginDir string `json:"plugin_dir,omitempty"`
 	ConfigDir string `json:"config_dir,omitempty"`
@@ -39,6 +44,9 @@ type Client struct {
 	CompactWindow  *int64 `json:"compact_window,omitempty"`
 	CompactPercent *int64 `json:"compact_percent,omitempty"`
 }
+
+// Wakeable reports whether the client stays after a turn.
+func (c Client) Wakeable() bool { return !c.Headless || c.Streams }
 
 // Settings are the client's settings that bear on hookmgr.
 type Settings struct {
@@ -59,6 +67,7 @@ const (
 	ModeDefault     Mode = "default"
 	ModePlan        Mode = "plan"
 	ModeAcceptEdits Mode = "acceptEdits"
+	ModeDontAsk     Mode = "dontAsk"
 	ModeBypass      Mode = "bypassPermissions"
 )
 

@@ -174,10 +174,11 @@ func (g *Goal) Overruns(now time.Time) bool {
 
 // StandDown is what the goal's end, for this reason, means to a conversation that may still be at work.
 func (g *Goal) StandDown(why note.Note, now time.Time) *turn.StandDown {
+	from := now
 	if g.WindsDown() {
-		now = g.Since
+		from = g.Since
 	}
-	return &turn.StandDown{Why: why, Told: g.Is(HandingOver), HaltAt: new(now.Add(CloseLimit))}
+	return &turn.StandDown{Why: why, Since: now, Told: g.Is(HandingOver), HaltAt: new(from.Add(CloseLimit))}
 }
 
 // SpendTokens counts tokens, while hookmgr steers.

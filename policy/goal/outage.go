@@ -90,11 +90,12 @@ func (g *Goal) AwaitReset(reset *time.Time, every time.Duration, now time.Time) 
 	if reset == nil {
 		return g.hold(note.UsageLimit.With(), every, now).alert("limit", note.LimitAlert.With().For(every))
 	}
-	wait := reset.Sub(now)
+	why, wait := note.UsageLimit.With().At(*reset), reset.Sub(now)
 	if wait <= 0 {
 		wait = g.untilNextTry(now)
+		why = note.UsageLimit.With().For(wait)
 	}
-	return g.hold(note.UsageLimit.With().At(*reset), wait, now).alert("limit", note.LimitAlert.With().At(now.Add(wait)))
+	return g.hold(why, wait, now).alert("limit"+reset.UTC().String(), note.LimitAlert.With().At(now.Add(wait)))
 }
 
 // APIAnswers ends the wait for the API, and returns the outage that is over, if there was one.

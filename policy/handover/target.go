@@ -46,9 +46,11 @@ func (s Site) Typed(pattern string, now time.Time) string {
 	).Replace(pattern), s.Place.Project)
 }
 
-// Choose goes by the operator's pattern if there is one, and else by the project's sink.
-func (s Site) Choose(pattern string, sink Sink, now time.Time) *Target {
-	target, wanted := &Target{Path: filepath.Join(s.Place.Tree, place.Folder, "handover-"+plain.ShortID(s.Session)+".md")}, ""
+// Choose goes by the operator's pattern if there is one, and else by the project's sink. It passes over a
+// path that is Diverted, and names it. The target is nil if that leaves none.
+func (s Site) Choose(pattern string, sink Sink, now time.Time) (target *Target, diverted string) {
+	target = &Target{Path: filepath.Join(s.Place.Tree, place.Folder, "handover-"+plain.ShortID(s.Session)+".md")}
+	var wanted string
 	switch {
 	case pattern != "":
 		wanted = s.Typed(pattern, now)
@@ -57,12 +59,27 @@ func (s Site) Choose(pattern string, sink Sink, now time.Time) *Target {
 	case sink.Notes:
 		wanted = filepath.Join(s.Place.Project, "Notes", "TODO.md")
 	}
-	if wanted != "" && s.NeedsDialog(wanted) {
+	switch {
+	case wanted == "":
+	case s.Diverted(wanted):
+		diverted = wanted
+	case s.NeedsDialog(wanted):
 		target.CopyTo = wanted
-	} else if wanted != "" {
+	default:
 		target.Path = wanted
 	}
-	return target
+	if s.Diverted(target.Path) {
+		return nil, target.Path
+	}
+	return target, diverted
+}
+
+// Diverted reports whether a link that the project holds takes a path out of it, or to a file that the
+// client protects. Nothing is written or read there. hookmgr's own folder may have no link at all.
+func (s Site) Diverted(path string) bool {
+	inside, ok := strings.CutPrefix(path, s.Place.Project+"/")
+	linked := ok && s.Real(path) != filepath.Join(s.Real(s.Place.Project), inside)
+	return linked && (s.NeedsDialog(path) || strings.Contains(path, "/"+place.Folder+"/"))
 }
 
 // NeedsDialog reports whether the client may ask before a write to path under acceptEdits. It protects

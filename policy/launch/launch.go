@@ -30,6 +30,8 @@ type State struct {
 	// rollover, the goal is not armed here.
 	Pending  *Pending  `json:"pending,omitempty"`
 	Revivals *Revivals `json:"revivals,omitempty"`
+	// Recipe is set in a session that hookmgr launched, to resume it with.
+	Recipe *Recipe `json:"recipe,omitempty"`
 	// Ticket is set in a launched session, from its prompt to its first answer.
 	Ticket *Ticket `json:"ticket,omitempty"`
 }
@@ -57,6 +59,8 @@ type Ticket struct {
 type Order struct {
 	// Resume is the session to resume, or empty for a fresh one.
 	Resume string
+	// AsItWas is for a session in the background. It keeps its own flags, and would be forked by any.
+	AsItWas bool
 	// Recipe is nil when the environment of the hook will do.
 	Recipe                   *Recipe
 	Dir, Model, Name, Prompt string
@@ -85,6 +89,9 @@ func (s *State) Awaited(now time.Time) bool {
 
 // Honours reports whether a ticket is that of the launch under way.
 func (s *State) Honours(t Ticket) bool { return s.Pending != nil && s.Pending.Nonce == t.Nonce }
+
+// Arrive ends the launch in the session that it started.
+func (s *State) Arrive(recipe *Recipe) { s.Pending, s.Recipe = nil, recipe }
 
 // Hold keeps the ticket that this session was launched with, or with nil gives it up.
 func (s *State) Hold(t *Ticket) { s.Ticket = t }

@@ -53,7 +53,7 @@ func holdsCredential(name string) bool {
 func MarksChild(name string) bool {
 	switch name {
 	case "CLAUDECODE", "CLAUDE_PID", "CLAUDE_PROJECT_DIR", "CLAUDE_ENV_FILE", "CLAUDE_EFFORT", "CLAUDE_CODE_ENTRYPOINT",
-		"CLAUDE_CODE_EXECPATH", "CLAUDE_CODE_OWN_RESTART":
+		"CLAUDE_JOB_DIR", "CLAUDE_CODE_EXECPATH", "CLAUDE_CODE_OWN_RESTART":
 		return true
 	}
 	return slices.ContainsFunc([]string{"CLAUDE_CODE_CHILD_", "CLAUDE_CODE_SESSION_", "CLAUDE_CODE_MESSAGING_", "CLAUDE_PLUGIN_", "CLAUDE_BG_"},

@@ -169,6 +169,11 @@ func (b *Box) Discard(id string, now time.Time) []Receipt {
 // Pending reports whether a message has yet to go out.
 func (m *Message) Pending() bool { return m.Delivery == nil }
 
+// PendingInstructions returns copies of those that have yet to go out.
+func (b *Box) PendingInstructions() []Message {
+	return slices.DeleteFunc(slices.Clone(b.Items), func(m Message) bool { return m.Kind != Instruction || !m.Pending() })
+}
+
 // DropInstructions fails the instructions that have yet to go out.
 func (b *Box) DropInstructions(why note.Kind, now time.Time) []Receipt {
 	return b.fail(Failed, note.Dropped.Because(why.With()), now, func(m *Message) bool { return m.Kind == Instruction && m.Pending() })

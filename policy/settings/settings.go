@@ -164,10 +164,12 @@ func (s *Settings) SetRevive(recipe *launch.Recipe) { s.Revive = recipe }
 // KeepFlags takes the flags for a launch from the client's command line, if one may be needed. Where
 // they cannot be carried, no client is launched any more.
 func (s *Settings) KeepFlags(args func() []string) (err error) {
-	if s.Launches() {
-		s.Flags, err = launch.FlagsOf(args(), s.Flags)
+	if !s.Launches() {
+		s.Flags = nil
+	} else if line := args(); len(line) > 0 {
+		s.Flags, err = launch.FlagsOf(line)
 	}
-	if err != nil || !s.Launches() {
+	if err != nil {
 		s.Rollover, s.Revive, s.Flags = false, nil, nil
 	}
 	return err

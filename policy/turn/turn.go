@@ -3,13 +3,11 @@ package turn
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy/clock"
 	"github.com/hookmgr/hookmgr/policy/digest"
 	"github.com/hookmgr/hookmgr/policy/note"
-	"github.com/hookmgr/hookmgr/policy/plain"
 	"github.com/hookmgr/hookmgr/policy/record"
 )
 
@@ -17,6 +15,8 @@ const (
 	// silentEnd is how long a final answer stands with no hook before the turn counts as over,
 	// on a client that does not report its status.
 	silentEnd = 50 * time.Second
+	// presence is how long after typing the operator counts as watching.
+	presence = 30 * time.Minute
 	// maxStreak stays under the client's cap of eight continuations with no tool call.
 	maxStreak = 7
 	// yieldEvery is the longest that a typed command waits if the transcript does not show the queue.
@@ -107,16 +107,16 @@ type Turn struct {
 	Heard time.Time `json:"heard"`
 	// Began is when the client last left its prompt, and so last ran what was typed ahead.
 	Began *time.Time `json:"began,omitempty"`
+	// Typed is when the operator last typed a prompt.
+	Typed *time.Time `json:"typed,omitempty"`
 	// InBatch holds from a batch's first guarded call to its results.
 	InBatch bool `json:"in_batch,omitempty"`
 	// Streak counts continuations since the last tool call.
-	Streak     int      `json:"streak,omitempty"`
-	Background []string `json:"background,omitempty"`
-	// Scheduled has the digests of prompts that the agent scheduled, which look typed when they fire.
-	Scheduled []digest.Digest `json:"scheduled,omitempty"`
-	Bell      Bell            `json:"bell,omitzero"`
-	Dialogs   []Dialog        `json:"dialogs,omitempty"`
-	Subagents []Subagent      `json:"subagents,omitempty"`
+	Streak     int        `json:"streak,omitempty"`
+	Background []string   `json:"background,omitempty"`
+	Bell       Bell       `json:"bell,omitzero"`
+	Dialogs    []Dialog   `json:"dialogs,omitempty"`
+	Subagents  []Subagent `json:"subagents,omitempty"`
 }
 
 // New is the turn of a client that has just started.
@@ -133,7 +133,14 @@ func (t *Turn) Begin(cause Cause, stage Stage, now time.Time) {
 	if t.Phase != Running && stage != Answered {
 		t.Began, t.Streak = &now, 0
 	}
-	t.Phase, t.Cause, t.Heard = Running, cause, now
+	if t.Phase, t.Cause, t.Heard = Running, cause, now; cause == ByOperator {
+		t.Typed = &now
+	}
+}
+
+// Watched reports whether the operator began the running cycle, and so lately that they are likely to be there.
+func (t *Turn) Watched(now time.Time) bool {
+	return t.Phase == Running && t.Cause == ByOperator && t.Typed != nil && !clock.Passed(presence, *t.Typed, now)
 }
 
 // Reach moves a turn on to a later stage, if it is at the one before.
@@ -173,15 +180,12 @@ func (t *Turn) EndBatch() (guarded bool) {
 // Continued counts a stop that did not end the turn.
 func (t *Turn) Continued() { t.Streak++ }
 
-// Stop ends a cycle, with the client's own lists of what goes on by itself.
-func (t *Turn) Stop(background []Task, scheduled []string, now time.Time) {
+// Stop ends a cycle, with the client's own list of what goes on by itself.
+func (t *Turn) Stop(background []Task, now time.Time) {
 	t.End()
-	t.Background, t.Scheduled = nil, nil
+	t.Background = nil
 	for _, task := range background {
 		t.Background = append(t.Background, task.ID)
-	}
-	for _, prompt := range scheduled {
-		t.Schedule(prompt)
 	}
 	// At a stop, every subagent that still runs is in the background.
 	if len(background) == 0 {
@@ -190,27 +194,16 @@ func (t *Turn) Stop(background []Task, scheduled []string, now time.Time) {
 	}
 }
 
-// scheduleDigest covers the part of a prompt that the client's list of scheduled prompts keeps.
-func scheduleDigest(prompt string) digest.Digest {
-	return digest.Of(plain.Head(strings.TrimSpace(prompt), 900))
-}
-
-// Schedule notes a prompt that the client will give by itself.
-func (t *Turn) Schedule(prompt string) { t.Scheduled = append(t.Scheduled, scheduleDigest(prompt)) }
-
-// IsScheduled reports whether a prompt is one of those.
-func (t *Turn) IsScheduled(prompt string) bool {
-	return slices.Contains(t.Scheduled, scheduleDigest(prompt))
-}
-
 // ReasonToEnd says why a turn should end at this stop although there is more to say, or is "". While
 // Stop continues a turn, the client runs no typed command.
-func (t *Turn) ReasonToEnd(seen record.Seen, wakeWaiting bool, now time.Time) note.Kind {
+func (t *Turn) ReasonToEnd(seen record.Seen, wakeWaiting, script bool, now time.Time) note.Kind {
 	switch {
 	case seen.Queued > 0:
 		return note.TypedAhead
 	case wakeWaiting:
 		return note.WakeWaiting
+	case script:
+		// Its input may be closed, and the end of the turn is then the end of the run.
 	case t.Streak >= maxStreak:
 		return note.ContinuationCap
 	case t.Bell.Watched && t.Bell.Ring == nil && (t.Began == nil || clock.Passed(yieldEvery, *t.Began, now)):

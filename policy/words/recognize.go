@@ -1,6 +1,7 @@
 package words
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hookmgr/hookmgr/policy/launch"
@@ -40,11 +41,14 @@ func TicketIn(prompt string) *launch.Ticket {
 	return &launch.Ticket{Session: session, Nonce: nonce}
 }
 
-// IsNotification reports whether the client itself made a prompt.
-func IsNotification(prompt string) bool { return strings.HasPrefix(prompt, "<task-notification>") }
+// IsNotification reports whether a prompt was not typed: the client wraps its own, and those of other agents, in a tag.
+func IsNotification(prompt string) bool {
+	return slices.ContainsFunc([]string{"<task-notification>", "<cross-session-message", "<teammate-message", "<agent-message", "<channel"},
+		func(tag string) bool { return strings.HasPrefix(prompt, tag) })
+}
 
 // IsWake reports whether a prompt is one of hookmgr's own wakes.
 func IsWake(prompt string) bool {
 	head := plain.Head(prompt, 400)
-	return IsNotification(prompt) && !strings.Contains(head, "<task-id>") && strings.Contains(head, Tag)
+	return strings.HasPrefix(prompt, "<task-notification>") && !strings.Contains(head, "<task-id>") && strings.Contains(head, Tag)
 }

@@ -152,6 +152,9 @@ func LastHandover(t *handover.Target, limit note.Note, now time.Time) string {
 }
 
 func targetText(t *handover.Target) string {
+	if t == nil {
+		return "There is no file for it, so it goes in your next message."
+	}
 	text := "It goes in the file " + t.Path + " (by Write or Edit, keeping whatever else in the file still holds): what is done, " +
 		"what is under way, what comes next, and what was decided and why."
 	if t.Repo != "" {

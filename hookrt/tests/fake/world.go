@@ -93,6 +93,9 @@ func (*World) Identify(pid int) caller.Process { return caller.Process{PID: pid,
 // Alive holds for every process that is not in Dead.
 func (f *World) Alive(p caller.Process) bool { return !f.Dead[p.PID] }
 
+// Sees every client.
+func (*World) Sees(caller.Client) bool { return true }
+
 // Nested holds for the processes in Children.
 func (f *World) Nested(p caller.Process) bool { return f.Children[p.PID] }
 
@@ -128,7 +131,7 @@ func (f *World) Locate(project, cwd string) place.Place {
 }
 
 // Arguments starts every client in the mode that a night is meant to run in.
-func (f *World) Arguments(caller.Process) []string {
+func (f *World) Arguments(caller.Client) []string {
 	return append([]string{"claude", "--permission-mode=acceptEdits"}, f.Args...)
 }
 

@@ -98,7 +98,7 @@ func TestNothingIsArmedAfterOff(t *testing.T) {
 		if goal, answer := s.State().Goal, s.stop().Must(); goal != nil || answer != "" {
 			t.Fatalf("after off the goal is %+v, and a stop answers %q", goal, answer)
 		}
-		s.holds(s.Type("manage", objective), "Goal started")
+		s.holds(s.Type("manage", "set: "+objective), "Goal started")
 	}
 	ended := false
 	s.must(s.store.ReadJournal(s.ID, func(e policy.Entry) {

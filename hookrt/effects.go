@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hookmgr/hookmgr/hookrt/git"
 	"github.com/hookmgr/hookmgr/hookrt/notify"
 	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/hookrt/wording"
@@ -52,13 +53,23 @@ func (m machine) Do(s *policy.Session, effect policy.Effect) error {
 	return fmt.Errorf("%T is not the machine's to carry out", effect)
 }
 
-func (m machine) Check(c policy.Check) policy.Checked {
-	limits, _ := m.Store.Config()
-	output, err := proc.Command{Args: []string{"/bin/sh", "-c", c.Command}, Dir: c.Dir, Limit: limits.DoneWhenTime()}.Run()
-	if err != nil {
-		output = strings.TrimSpace(output) + "\n(" + err.Error() + ")"
+func (m machine) Gather(session string, need policy.Gather) (found policy.Evidence) {
+	if need.Checkout != "" {
+		// Where git cannot tell in time, the calls decide alone.
+		found.Content, _ = git.Content(need.Checkout, need.Aside...)
 	}
-	return policy.Checked{Command: c.Command, Passed: err == nil, Output: output}
+	if need.Check != "" {
+		limits, _ := m.Store.Config()
+		output, err := proc.Command{Args: []string{"/bin/sh", "-c", need.Check}, Dir: need.Dir, Limit: limits.DoneWhenTime()}.Run()
+		if err != nil {
+			output = strings.TrimSpace(output) + "\n(" + err.Error() + ")"
+		}
+		found.Checked = &policy.Checked{Command: need.Check, Passed: err == nil, Output: output}
+	}
+	if need.Reading {
+		m.awaitReading(session)
+	}
+	return found
 }
 
 func (m machine) Append(s *policy.Session, entries []policy.Entry) error {

@@ -19,6 +19,8 @@ import (
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/caller"
 	"github.com/hookmgr/hookmgr/policy/config"
+	"github.com/hookmgr/hookmgr/policy/handover"
+	"github.com/hookmgr/hookmgr/policy/meter"
 	"github.com/hookmgr/hookmgr/policy/place"
 	"github.com/hookmgr/hookmgr/policy/record"
 	"github.com/hookmgr/hookmgr/policy/turn"
@@ -30,7 +32,7 @@ type facts struct {
 	*Runtime
 	loaded    *config.Config
 	configErr error
-	settings  *client.Settings
+	settings  client.Sources
 }
 
 func (*facts) Transcript(path string, from *record.Cursor, each func(record.Record)) record.Scan {
@@ -87,20 +89,21 @@ func (*facts) Arguments(c caller.Client) []string {
 
 func (*facts) Sees(c caller.Client) bool { return c.Namespace == "" || c.Namespace == proc.Namespace() }
 
-func (f *facts) clientSettings(s *policy.Session) *client.Settings {
+func (f *facts) sources(s *policy.Session) client.Sources {
 	if f.settings == nil {
-		f.settings = new(client.LoadSettings(s.Client.ConfigDir, s.Place.Project))
+		f.settings = client.Read(client.Files(client.ManagedDir(), s.Client.ConfigDir, s.Place.Project))
 	}
 	return f.settings
 }
 
 func (f *facts) Settings(s *policy.Session) caller.Settings {
-	found := f.clientSettings(s)
-	settings := caller.Settings{DefaultMode: caller.Mode(found.DefaultMode), Inbound: found.Inbound, HooksOff: found.HooksDisabled || !found.HasHookmgr}
-	if found.AutoCompactWindow > 0 {
-		settings.CompactWindow = &found.AutoCompactWindow
-	}
-	return settings
+	found := f.sources(s).Settings()
+	return caller.Settings{DefaultMode: caller.Mode(found.DefaultMode), Inbound: found.Inbound, HooksOff: found.HooksDisabled || !found.HasHookmgr}
+}
+
+func (f *facts) Compacting(s *policy.Session) handover.Compacting {
+	window, off := f.sources(s).Compaction(s.Model)
+	return handover.Compacting{Window: window, Off: off || client.CompactionOffInConfig(f.Home, s.Client.ConfigDir)}
 }
 
 func (f *facts) OthersLive(s *policy.Session) bool {
@@ -125,6 +128,14 @@ func (f *facts) LastTick() *time.Time { return f.Store.Stamped(statefile.TickSta
 func (f *facts) Compactions(root string, window int64) []int64 {
 	return f.Store.Compactions(root, window)
 }
+
+func (*facts) EarlierCompaction(s *policy.Session) *int64 {
+	return transcript.LastCompaction(filepath.Dir(s.Transcript))
+}
+
+func (f *facts) Reading(id string) *meter.Reading { return f.Store.Reading(id) }
+
+func (f *facts) Slept() time.Duration { return proc.Slept() + f.skew("slept") }
 
 func (f *facts) Own() place.Own {
 	return place.Own{Home: f.Home, State: f.Store.Dir, Program: filepath.Join(f.Home, hooks.BinaryPath, "../..")}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -15,6 +16,7 @@ import (
 	"github.com/hookmgr/hookmgr/hookrt/wire"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/caller"
+	"github.com/hookmgr/hookmgr/policy/handover"
 	"github.com/hookmgr/hookmgr/policy/redact"
 )
 
@@ -93,16 +95,22 @@ func (r *Runtime) describeCaller(h *policy.Hook) {
 		JobDir:         os.Getenv("CLAUDE_JOB_DIR"),
 		PluginDir:      os.Getenv("CLAUDE_PLUGIN_ROOT"),
 		ConfigDir:      client.ConfigDir(r.Home, os.Getenv("CLAUDE_CONFIG_DIR")),
-		CompactWindow:  numberFromEnv("CLAUDE_CODE_AUTO_COMPACT_WINDOW"),
+		CompactWindow:  handover.ParseWindow(os.Getenv("CLAUDE_CODE_AUTO_COMPACT_WINDOW")),
+		CompactOff:     switchedOn("DISABLE_AUTO_COMPACT") || switchedOn("DISABLE_COMPACT"),
 		CompactPercent: numberFromEnv("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE"),
 	}
 	if h.From.Headless {
 		args, _ := proc.Invocation(pid)
-		h.From.Streams = strings.Contains(strings.Join(args, "="), "--input-format=stream-json")
+		format, _ := caller.FlagValue(args, "--input-format")
+		h.From.Streams = format == "stream-json"
 	}
 	if h.Project, h.Zone = os.Getenv("CLAUDE_PROJECT_DIR"), os.Getenv("TZ"); h.Project == "" {
 		h.Project = h.Cwd
 	}
+}
+
+func switchedOn(name string) bool {
+	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(os.Getenv(name))))
 }
 
 // numberFromEnv reads the digits that a variable begins with, as the client does.

@@ -23,7 +23,7 @@ type Machine interface {
 	Now() time.Time
 	// Do carries out an effect that has no words for the operator in it.
 	Do(*policy.Session, policy.Effect) error
-	Check(policy.Check) policy.Checked
+	Gather(session string, need policy.Gather) policy.Evidence
 	PutReceipt(mail.Worded) error
 	// Append adds to a session's journal, or with none to that of faults.
 	Append(*policy.Session, []policy.Entry) error
@@ -62,14 +62,14 @@ func (p Pass) Apply(id string, event policy.Event) (Result, error) {
 	return res, res.Err
 }
 
-// Commit decides an event under the session's lock, and stores the decision. A done-when command runs
+// Commit decides an event under the session's lock, and stores the decision. Slow facts are gathered
 // between two such passes.
 func (p Pass) Commit(id string, event policy.Event) (Result, error) {
 	res, err := p.commitOnce(id, event)
-	if checks := policy.EffectsOf[policy.Check](res.Outcome); err == nil && len(checks) > 0 {
+	if needs := policy.EffectsOf[policy.Gather](res.Outcome); err == nil && len(needs) > 0 {
 		p.Follow(res)
 		hook := event.(policy.Hook)
-		hook.Checked = new(p.Check(checks[0]))
+		hook.Evidence = new(p.Gather(id, needs[0]))
 		return p.commitOnce(id, hook)
 	}
 	return res, err

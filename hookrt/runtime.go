@@ -27,7 +27,7 @@ func Open() (*Runtime, error) {
 func (r *Runtime) pass() Pass { return Pass{machine{r}} }
 
 // Now is the time in this process's zone.
-func (r *Runtime) Now() time.Time { return time.Now().Round(0).Add(r.skew()) }
+func (r *Runtime) Now() time.Time { return time.Now().Round(0).Add(r.skew("skew")) }
 
 // zone returns the zone that a value of TZ names, or nil. The empty name is the machine's own.
 func zone(name string) *time.Location {

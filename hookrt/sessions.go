@@ -16,6 +16,7 @@ import (
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/address"
 	"github.com/hookmgr/hookmgr/policy/grammar"
+	"github.com/hookmgr/hookmgr/policy/plain"
 	"github.com/hookmgr/hookmgr/statefile"
 )
 
@@ -159,6 +160,9 @@ func (r *Runtime) order(q Query, order policy.Order) (string, error) {
 			res, err = r.pass().Apply(res.Session.MovedTo, order)
 		}
 	}
+	if err != nil && s.Goal == nil {
+		err = errors.Join(err, r.goalNearby(s))
+	}
 	if err != nil {
 		return "", err
 	}
@@ -166,4 +170,15 @@ func (r *Runtime) order(q Query, order policy.Order) (string, error) {
 		return res.Answer.Tell, nil
 	}
 	return fmt.Sprintf("%s: %s", res.Session.Handle(), res.Answer.Tell), nil
+}
+
+// goalNearby points to another session in the same folder that has a goal, if there is one.
+func (r *Runtime) goalNearby(s *policy.Session) error {
+	all, _ := r.Sessions()
+	for _, other := range all {
+		if other.Place.Project == s.Place.Project && other.Goal.Stands() {
+			return fmt.Errorf("the goal in that folder is that of %s, which is %s: `hookmgr manage %s <words>`", other.Handle(), other.State(), plain.ShortID(other.ID))
+		}
+	}
+	return nil
 }

@@ -44,6 +44,7 @@ func (r *Runtime) Tick() error {
 	digest := config.Digest && r.comesDue(statefile.DigestStamp, wording.DigestEvery)
 	if r.comesDue(statefile.SweepStamp, sweepEvery) {
 		r.Store.Sweep(r.Now(), r.mayBeAlive)
+		r.Store.SweepReadings(r.Now())
 	}
 	unlock()
 

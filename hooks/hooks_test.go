@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 func TestEveryEntryRunsTheLauncher(t *testing.T) {
@@ -78,5 +80,12 @@ func TestCommands(t *testing.T) {
 		if !matcher.MatchString(command.Name) || !matcher.MatchString("hookmgr:"+command.Name) || matcher.MatchString("other:"+command.Name) {
 			t.Errorf("%s does not single out %s", matcher, command.Name)
 		}
+	}
+}
+
+func TestOnlyUnguardedToolsGoWithoutPreToolUse(t *testing.T) {
+	want := "^(?!(" + strings.Join(turn.Unguarded, "|") + ")$)"
+	if got := gjson.Get(hooksJSON, "hooks.PreToolUse.0.matcher").Str; got != want {
+		t.Errorf("the matcher is %s, want %s", got, want)
 	}
 }

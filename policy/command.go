@@ -128,6 +128,9 @@ func (p *pass) obey(o Order) (upshot, error) {
 	}
 	done, err := p.carryOut(command, by, o.Dir)
 	if err == nil && done != onlyAnswers {
+		if obstacle := s.Obstacle(); obstacle != nil {
+			p.tell(note.StillWaits.Because(obstacle.Why))
+		}
 		if p.save(Durable, true); !p.logged() || s.Goal != nil {
 			p.log(EntryCommand, note.CommandGiven.With(by.String(), line))
 		}
@@ -188,7 +191,7 @@ func (p *pass) carryOut(command grammar.Command, by caller.Actor, dir string) (u
 	case grammar.Drop:
 		return changesSettings, p.decideHeld(c.ID, note.Discarded)
 	case grammar.Off:
-		p.off(by)
+		p.off(by, false)
 		return changesSettings, nil
 	case grammar.ShiftOff:
 		return changesSettings, p.shiftOff(by)

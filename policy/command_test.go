@@ -241,7 +241,7 @@ func TestDoneWhenRunsAtEachStop(t *testing.T) {
 		d.work()
 		d.Checked = policy.Checked{Passed: passed, Output: output}
 		out := d.stop()
-		same(t, "check", *out.Check, policy.Check{Command: "make test", Dir: fake.Project})
+		same(t, "check", out.Gather.Check+" in "+out.Gather.Dir, "make test in "+fake.Project)
 		return out.Answer.Say
 	}
 	said := check(false, "the first line\n"+strings.Repeat("ok\n", 5000)+"FAIL: TestLexer")

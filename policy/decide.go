@@ -38,6 +38,8 @@ func Decide(s *Session, event Event, facts Facts, now time.Time) Outcome {
 	if p.settleOffer(); s.TurnedOff != nil && now.Sub(s.TurnedOff.At) > undoLife {
 		s.TurnedOff = nil
 	}
+	p.noticeSleep()
+	p.readMeter()
 	event.apply(p)
 	if after := s.State(); after != before {
 		if s.Since = now; s.Goal != nil && !p.logged() {
@@ -63,7 +65,9 @@ func (p *pass) tell(notes ...note.Note) { p.out.Tell = append(p.out.Tell, notes.
 func (p *pass) do(effect Effect)        { p.out.Effects = append(p.out.Effects, effect) }
 func (p *pass) logged() bool            { return len(EffectsOf[Log](*p.out)) > 0 }
 
-func (p *pass) log(kind EntryKind, n note.Note) { p.do(Log{kind, n, p.s.Goal.SpentSoFar()}) }
+func (p *pass) log(kind EntryKind, n note.Note) {
+	p.do(Log{Kind: kind, Note: n, Spent: p.s.Goal.SpentSoFar()})
+}
 
 // save asks for at least that way of storing the session, if the condition holds.
 func (p *pass) save(way Save, when bool) {

@@ -12,6 +12,7 @@ import (
 	"github.com/hookmgr/hookmgr/policy/alert"
 	"github.com/hookmgr/hookmgr/policy/caller"
 	"github.com/hookmgr/hookmgr/policy/digest"
+	"github.com/hookmgr/hookmgr/policy/progress"
 	"github.com/hookmgr/hookmgr/policy/record"
 	"github.com/hookmgr/hookmgr/policy/turn"
 )
@@ -36,7 +37,7 @@ type desk struct {
 // newDesk opens an unmanaged session at 22:00 on a Monday.
 func newDesk(t *testing.T) *desk {
 	d := &desk{Machine: fake.New(fake.Memory{}), t: t, now: time.Date(2027, 3, 1, 22, 0, 0, 0, time.UTC), id: "11111111-aaaa", pid: 100}
-	d.Ticked = &d.now
+	d.Ticked, d.Content = &d.now, 1
 	d.hook(policy.Hook{Name: policy.SessionStart, Reason: "startup"})
 	return d
 }
@@ -126,10 +127,22 @@ func (d *desk) batch(c turn.Call, during ...func()) fake.Outcome {
 	return d.hook(policy.Hook{Name: policy.PostToolBatch, Calls: []turn.Call{c}})
 }
 
-// work is a batch with a call that was never made before.
+// work is a batch that changes the working tree, with a call that was never made before.
 func (d *desk) work(during ...func()) fake.Outcome {
 	d.serial++
-	return d.batch(turn.Call{Tool: "Bash", Digest: digest.Digest(d.serial)}, during...)
+	return d.batch(turn.Call{Tool: "Bash", Outcome: progress.Call{Result: digest.Digest(d.serial)}}, append(during, func() { d.Content++ })...)
+}
+
+// loop makes the same call so many times, and returns the last outcome.
+func (d *desk) loop(times int) (out fake.Outcome) {
+	for range times {
+		out = d.batch(turn.Call{Tool: "Bash", Outcome: progress.Call{Result: 7777}})
+	}
+	return out
+}
+
+func (d *desk) says(text string) fake.Outcome {
+	return d.hook(policy.Hook{Name: policy.Stop, Text: text})
 }
 
 func (d *desk) stop() fake.Outcome { return d.hook(policy.Hook{Name: policy.Stop, Text: "Done."}) }

@@ -1,7 +1,10 @@
 package policy
 
 import (
+	"cmp"
+
 	"github.com/hookmgr/hookmgr/policy/caller"
+	"github.com/hookmgr/hookmgr/policy/digest"
 	"github.com/hookmgr/hookmgr/policy/mail"
 	"github.com/hookmgr/hookmgr/policy/turn"
 )
@@ -21,6 +24,7 @@ const (
 	PreToolUse          HookName = "PreToolUse"
 	PostToolBatch       HookName = "PostToolBatch"
 	PermissionRequest   HookName = "PermissionRequest"
+	PermissionDenied    HookName = "PermissionDenied"
 	Elicitation         HookName = "Elicitation"
 	ElicitationResult   HookName = "ElicitationResult"
 	Notification        HookName = "Notification"
@@ -36,7 +40,7 @@ const (
 func (n HookName) Known() bool {
 	switch n {
 	case SessionStart, SessionEnd, UserPromptSubmit, UserPromptExpansion, PreToolUse, PostToolBatch, PermissionRequest,
-		Elicitation, ElicitationResult, Notification, Stop, StopFailure, SubagentStart, SubagentStop, CwdChanged, FileChanged:
+		PermissionDenied, Elicitation, ElicitationResult, Notification, Stop, StopFailure, SubagentStart, SubagentStop, CwdChanged, FileChanged:
 		return true
 	}
 	return false
@@ -66,11 +70,22 @@ type Hook struct {
 	Background []turn.Task
 	Scheduled  []string
 
-	// Checked is the result of the Check that an earlier pass asked for.
-	Checked *Checked
+	// Continued marks a stop after a hook's continuation or wake.
+	Continued bool
+	// Evidence is what an earlier pass had gathered.
+	Evidence *Evidence
 	// Previous is the session named by PreviousOf, locked along with this one.
 	Previous *Session
 }
+
+// Evidence is the result of a Gather.
+type Evidence struct {
+	// Content is 0 if it is unknown.
+	Content digest.Digest
+	Checked *Checked
+}
+
+func (e *Evidence) content() digest.Digest { return cmp.Or(e, &Evidence{}).Content }
 
 // Checked is the result of a done-when command.
 type Checked struct {

@@ -8,6 +8,7 @@ import (
 	"github.com/hookmgr/hookmgr/policy/digest"
 	"github.com/hookmgr/hookmgr/policy/handover"
 	"github.com/hookmgr/hookmgr/policy/launch"
+	"github.com/hookmgr/hookmgr/policy/meter"
 	"github.com/hookmgr/hookmgr/policy/place"
 	"github.com/hookmgr/hookmgr/policy/record"
 	"github.com/hookmgr/hookmgr/policy/turn"
@@ -33,6 +34,8 @@ type Facts interface {
 	// Arguments is the command line of a client, or nil if it cannot be seen.
 	Arguments(caller.Client) []string
 	Settings(*Session) caller.Settings
+	// Compacting is what the client's files say of compaction, for the session's model.
+	Compacting(*Session) handover.Compacting
 	// Recipe is what it takes to start the session's client again from cron.
 	Recipe(*Session) (launch.Recipe, error)
 
@@ -47,6 +50,13 @@ type Facts interface {
 	LastTick() *time.Time
 	// Compactions lists the sizes at which the project's latest automatic compactions came.
 	Compactions(project string, window int64) []int64
+
+	// EarlierCompaction is the size at the last one in the project's transcripts, or nil. It is slow.
+	EarlierCompaction(*Session) *int64
+	// Reading is what a session's status line has been told, or nil.
+	Reading(id string) *meter.Reading
+	// Slept is how long the machine has slept since it started.
+	Slept() time.Duration
 
 	Own() place.Own
 	// Locate says where a session works that was started in one folder and is now in another.

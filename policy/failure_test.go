@@ -76,7 +76,7 @@ func TestUsageLimitIsNotResumedTwice(t *testing.T) {
 }
 
 func TestLastingErrorIsTriedThreeTimesAndThenAtEvery(t *testing.T) {
-	for _, errorType := range []string{"authentication_failed", "billing_error", "model_not_found", "invalid_request"} {
+	for _, errorType := range []string{"authentication_failed", "billing_error", "model_not_found"} {
 		t.Run(errorType, func(t *testing.T) {
 			d := managed(t, "every 30m")
 			for try, minutes := range []time.Duration{1, 1, 1, 30, 30} {

@@ -46,11 +46,19 @@ func TestWords(t *testing.T) {
 		},
 		"reminder":     func(d *desk) string { return start(d).cycle() },
 		"reminder-cut": func(d *desk) string { d.typed(strings.Repeat("One more step. ", 40)); return d.cycle() },
-		"turned-off":   func(d *desk) string { return start(d, "off").work().Answer.Say },
+		"turned-off":   func(d *desk) string { return start(d, "off").prompt("hello").Answer.Say },
 		"unmet": func(d *desk) string {
 			d.set("done-when make test")
 			d.Checked.Output = "FAIL: TestLexer"
 			return start(d).stop().Answer.Say
+		},
+		"looping":     func(d *desk) string { return start(d).loop(13).Answer.Say },
+		"check-claim": func(d *desk) string { return start(d).says("DONE: it ships").Answer.Say },
+		"check-in": func(d *desk) string {
+			start(d).says("DONE: it ships")
+			d.says("DONE: it ships")
+			d.wait(time.Hour)
+			return d.bell()
 		},
 		"launch": func(d *desk) string { start(d, "revive on").Dead[d.pid] = true; return d.tick().Launch.Prompt },
 

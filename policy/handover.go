@@ -44,14 +44,23 @@ func (p *pass) compacted() {
 // estimateTrigger works out afresh where compaction will come, with any that has just been seen.
 func (p *pass) estimateTrigger(justSeen ...int64) {
 	if s := p.s; s.Goal != nil {
-		window := cmp.Or(s.Client.CompactWindow, p.facts.Settings(s).CompactWindow)
-		s.Context.Estimate(window, s.Client.CompactPercent, append(p.facts.Compactions(s.Place.Project, s.Context.WindowSize()), justSeen...))
+		s.Context.Estimate(p.compacting(), append(p.facts.Compactions(s.Place.Project, s.Context.WindowSize()), justSeen...))
 	}
+}
+
+// compacting goes by the client's environment, then its command line, then its settings.
+func (p *pass) compacting() handover.Compacting {
+	c, set := p.s.Client, p.facts.Compacting(p.s)
+	window, given := handover.WindowIn(p.arguments())
+	if !given {
+		window = set.Window
+	}
+	return handover.Compacting{Off: c.CompactOff || set.Off, Window: cmp.Or(c.CompactWindow, window), Percent: c.CompactPercent}
 }
 
 func (p *pass) askHandover() {
 	s := p.s
-	if s.Context.Trigger == nil {
+	if s.Context.NeedsEstimate() {
 		p.estimateTrigger()
 	}
 	if s.Handovers.Ask(s.Context, s.Settings.Margin(), p.now) {

@@ -93,16 +93,16 @@ func TestTriggerIsTheLowestOfTheRuleAndWhatWasSeen(t *testing.T) {
 	}{
 		{name: "unknown window", want: k(160)},
 		{name: "200k", window: k(200), want: k(167)},
-		{name: "1M", window: k(1000), want: k(967)},
-		{name: "window by environment", window: k(1000), env: k(400), want: k(367)},
+		{name: "1M", window: k(1000), want: k(367)},
+		{name: "window by environment", window: k(1000), env: k(500), want: k(467)},
 		{name: "window by setting", window: k(1000), setting: k(300), want: k(267)},
-		{name: "percentage", window: k(1000), pct: new(int64(50)), want: k(500)},
+		{name: "percentage", window: k(1000), pct: new(int64(50)), want: k(190)},
 		{name: "percentage cannot raise it", window: k(200), pct: new(int64(99)), want: k(167)},
 		{name: "seen earlier", window: k(1000), earlier: []int64{700, 600, 800}, earlierWindow: k(1000), want: k(600)},
 		{name: "only the last three", window: k(1000), earlier: []int64{100, 700, 600, 800}, earlierWindow: k(1000), want: k(600)},
 		{name: "seen later than the rule", window: k(1000), earlier: []int64{990}, earlierWindow: k(1000), want: k(967)},
-		{name: "seen on another window", window: k(1000), earlier: []int64{160}, earlierWindow: k(200), want: k(967)},
-		{name: "manual", window: k(1000), earlier: []int64{300}, earlierWindow: k(1000), manual: true, want: k(967)},
+		{name: "seen on another window", window: k(1000), earlier: []int64{160}, earlierWindow: k(200), want: k(367)},
+		{name: "manual", window: k(1000), earlier: []int64{300}, earlierWindow: k(1000), manual: true, want: k(367)},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			d := managed(t)
@@ -111,7 +111,7 @@ func TestTriggerIsTheLowestOfTheRuleAndWhatWasSeen(t *testing.T) {
 				d.record(record.Record{Kind: record.Compaction, Automatic: !tt.manual, Context: k(size)})
 				d.work()
 			}
-			d.id, d.pid, d.window, d.ClientSettings.CompactWindow = "next", 101, tt.window, tt.setting
+			d.id, d.pid, d.window, d.Compaction.Window = "next", 101, tt.window, tt.setting
 			d.do(fake.From(d.pid, d.id, policy.Hook{Name: policy.SessionStart, From: caller.Client{CompactWindow: tt.env, CompactPercent: tt.pct}}))
 			d.typed(objective)
 			d.work()

@@ -6,7 +6,6 @@ import (
 
 	"github.com/hookmgr/hookmgr/policy/alert"
 	"github.com/hookmgr/hookmgr/policy/caller"
-	"github.com/hookmgr/hookmgr/policy/goal"
 	"github.com/hookmgr/hookmgr/policy/note"
 	"github.com/hookmgr/hookmgr/policy/plain"
 	"github.com/hookmgr/hookmgr/policy/turn"
@@ -19,8 +18,7 @@ func (h Hook) apply(p *pass) {
 		p.turnAway(h, refusal)
 		return
 	}
-	if h.Name == Stop && h.Checked == nil && s.Goal.Is(goal.Active) && s.Settings.DoneWhen != "" {
-		p.do(Check{s.Settings.DoneWhen, s.Place.Tree})
+	if p.gather(h) {
 		return
 	}
 	p.onScreen = !h.Wake && h.Name != SessionEnd
@@ -46,6 +44,8 @@ func (h Hook) apply(p *pass) {
 		p.batchFinished(h)
 	case PermissionRequest, Elicitation:
 		p.dialogOpened(h)
+	case PermissionDenied:
+		p.callDenied(h)
 	case ElicitationResult:
 		s.Turn.CloseDialog(h.Agent)
 	case Stop:
@@ -104,7 +104,7 @@ func (p *pass) attach(h Hook) (refusal note.Kind) {
 		s.Context.SetWindow(h.Window)
 	}
 	moved := cwd != s.Place.Cwd
-	if s.Place = p.facts.Locate(project, cwd); moved && s.Goal.Live() {
+	if p.locate(project, cwd); moved && s.Goal.Live() {
 		p.noticeMove()
 	}
 	return ""
@@ -138,6 +138,14 @@ func (p *pass) changeClient(to caller.Client, command bool) (refusal note.Kind) 
 		p.alert(alert.Launch, "flags", note.FlagsAlert.Because(note.From(err)))
 	}
 	return ""
+}
+
+func (p *pass) locate(project, cwd string) {
+	if at := p.facts.Locate(project, cwd); p.s.Goal.Stands() {
+		p.s.Place = at.After(p.s.Place)
+	} else {
+		p.s.Place = at
+	}
 }
 
 func (p *pass) arguments() []string { return p.facts.Arguments(p.s.Client) }

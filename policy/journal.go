@@ -52,5 +52,8 @@ func (s *Session) Entry(l Log, text string, now time.Time) Entry {
 	if s != nil && s.Goal != nil {
 		e.State, e.Context, e.Trigger = s.State(), s.Context.Tokens, s.Context.Trigger
 	}
+	if l.Asleep > 0 {
+		e.At, e.State = now.Add(-l.Asleep), Asleep
+	}
 	return e
 }

@@ -25,7 +25,7 @@ func (p *pass) launch(kind launch.Kind) Launch {
 // revive resumes a session that crashed, or that was stopped for waiting. An exit that the client reported is neither.
 func (p *pass) revive() {
 	s := p.s
-	wanted := (s.Settings.Revive != nil && s.Turn.Exit == turn.Crashed || s.stoppedWhileWaiting()) && (p.due() || s.Goal.HeldFor(note.BackgroundWork))
+	wanted := (s.Settings.Revive != nil && s.Turn.Exit == turn.Crashed || s.Turn.Exit == turn.Retired) && (p.due() || s.Goal.HeldFor(note.BackgroundWork))
 	if wanted && s.Launch.Revive(s.Since, s.Settings.Interval(), p.now) {
 		p.log(EntrySession, note.Reviving.With().Of(int64(s.Launch.Revivals.Count)))
 		order := p.launch(launch.Revival)
@@ -34,10 +34,12 @@ func (p *pass) revive() {
 	}
 }
 
-// stoppedWhileWaiting reports whether the client's supervisor has ended a session that hookmgr launched and was keeping idle.
-func (s *Session) stoppedWhileWaiting() bool {
-	hold := s.Hold()
-	return !s.Running() && s.Turn.Exit == turn.Crashed && s.Client.JobDir != "" && s.Launch.Recipe != nil && hold != nil && hold.Due != nil
+// silentExit tells a crash from the supervisor's stop of a session that hookmgr launched and was keeping idle.
+func (s *Session) silentExit() turn.Exit {
+	if hold := s.Hold(); s.Client.JobDir != "" && s.Launch.Recipe != nil && s.Turn.Phase == turn.AtRest && hold != nil && hold.Due != nil {
+		return turn.Retired
+	}
+	return turn.Crashed
 }
 
 // launchAnswered ends a launch in the session that it started.
@@ -57,10 +59,24 @@ func (p *pass) rollOver() {
 	case !s.Context.WorthRollingOver():
 		p.alert(alert.Launch, "short", note.ShortLifeAlert.With())
 	default:
-		order := p.launch(launch.Rollover)
-		order.Dir = s.Place.Tree
-		p.holdOff(goal.Outcome{Held: s.Hold()}, alert.Launch)
-		p.do(order)
+		p.launchFreshSession(s.Settings.Flags)
+	}
+}
+
+func (p *pass) launchFreshSession(flags *launch.Flags) {
+	order := p.launch(launch.Rollover)
+	order.Dir, order.Flags = p.s.Place.Tree, flags
+	p.holdOff(goal.Outcome{Held: p.s.Hold()}, alert.Launch)
+	p.do(order)
+}
+
+// leaveBrokenConversation rolls over to a fresh session if it can, and else waits long.
+func (p *pass) leaveBrokenConversation(failure goal.Failure) {
+	s, args := p.s, p.arguments()
+	flags, err := launch.FlagsOf(args)
+	held, rescue := s.Goal.Abandon(failure, err == nil && len(args) > 0 && !s.Client.Headless, s.Settings.Interval(), p.now)
+	if p.holdOff(held, alert.API); rescue {
+		p.launchFreshSession(flags)
 	}
 }
 
@@ -89,7 +105,7 @@ func (p *pass) launchArrived(ticket launch.Ticket, previous *Session) {
 			return
 		}
 	} else if previous.awaits(ticket) && s.Goal == nil {
-		if _, over := previous.Goal.LimitReached(previous.Settings.Budget, p.now); !over {
+		if _, over := previous.limitReached(p.now); !over {
 			// The goal stays where it is until this session has shown that it can answer.
 			p.sayBrief(previous, p.rulesInForce(), true)
 			s.Launch.Hold(&ticket)

@@ -60,7 +60,7 @@ func (p *pass) exited(exit turn.Exit) {
 }
 
 func (p *pass) reportGone() {
-	if s := p.s; s.Goal.Is(goal.Active) && !s.stoppedWhileWaiting() {
+	if s := p.s; s.Goal.Is(goal.Active) && s.Turn.Exit != turn.Retired {
 		p.alert(alert.Gone, "", note.GoneAlert.Because(s.WhyGone(), s.ID))
 	}
 }

@@ -17,12 +17,12 @@ func (p *pass) enforceLimits() {
 	if s.Launch.Is(launch.Rollover) && !s.Launch.Awaited(p.now) {
 		p.launchFailed("", note.NoFirstAnswer.With().For(launch.Limit))
 	}
-	switch why, reached := g.LimitReached(s.Settings.Budget, p.now); {
+	switch why, reached := s.limitReached(p.now); {
 	case g.WindsDown():
 		if s.Turn.Phase != turn.Running && g.Overruns(p.now) {
 			p.endGoal(g.Why)
 		}
-	case reached && g.CanHandOver(&s.Turn, p.now) && !s.Launch.Is(launch.Rollover):
+	case reached && g.CanHandOver(&s.Turn, p.now) && s.Obstacle() == nil:
 		g.Stop(goal.Closing, why, p.now)
 		p.save(Durable, true)
 		p.log(EntrySession, note.Closing.Because(why))
@@ -31,31 +31,19 @@ func (p *pass) enforceLimits() {
 	case g.Forgotten(s.Settings.Budget, p.now):
 		p.stopGoal(goal.Paused, note.OperatorSilent.With())
 		p.alert(alert.Ended, "silence", note.SilenceAlert.Because(g.Why))
+	case s.Obstacle() != nil && !s.Launch.Is(launch.Rollover):
+		why := s.Obstacle().Why
+		p.alert(alert.Obstacle, string(why.Kind), note.ObstacleAlert.Because(why))
 	}
 }
 
 // windDown asks a running turn for its last handover, and halts one that runs on too long.
-func (p *pass) windDown() {
+func (p *pass) windDown(h Hook) {
 	if g := p.s.Goal; g.Is(goal.Closing) {
 		p.askLastHandover()
-	} else if g.Overruns(p.now) {
-		p.haltTurn()
-		p.endGoal(note.HaltedLate.Because(g.Why).For(goal.CloseLimit))
-	}
-}
-
-func (p *pass) haltTurn() {
-	p.out.Answer.Halt = true
-	p.s.Turn.End()
-	p.record(p.s.Mail.CycleCutShort(note.TurnHalted.With(), p.now))
-}
-
-// haltLateWork ends what runs on after the goal has left the session: a subagent, or a turn that the client began.
-func (p *pass) haltLateWork(h Hook, why note.Note) {
-	p.tell(note.Notice.Because(note.Halted.Because(why)))
-	p.log(EntryDenied, note.WorkHalted.With())
-	if p.out.Answer.Halt = true; h.Agent == "" {
-		p.haltTurn()
+	} else if g.NoteLastBatch(); g.Overruns(p.now) {
+		p.halt(h, g.Why)
+		p.endGoal(note.HaltedLate.Because(g.Why).For(p.now.Sub(g.Since)))
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/hookmgr/hookmgr/policy/alert"
 	"github.com/hookmgr/hookmgr/policy/mail"
 	"github.com/hookmgr/hookmgr/policy/record"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 const lastHandover = "last handover"
@@ -152,7 +153,7 @@ func TestTheOperatorsOwnWorkOutlivesAPausedGoalsEnd(t *testing.T) {
 func TestHaltAfterTheEndFailsTheReceiptOfItsTurn(t *testing.T) {
 	d := managed(t, "for 1h", "pause")
 	d.hook(policy.Hook{Name: policy.Stop})
-	d.prompt("<task-notification>\n<task-id>b1</task-id>")
+	d.call(turn.Call{Tool: "Bash"})
 	d.sleep(2 * time.Hour)
 	d.wantState(policy.Ended)
 	d.do(policy.Watch{})

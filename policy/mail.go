@@ -64,7 +64,7 @@ func (p *pass) instruct(text string, by caller.Actor) error {
 		return err
 	}
 	if g := p.s.Goal; by.Operator && g.Is(goal.Active) && !g.HeldFor(note.UsageLimit) {
-		g.LiftHold()
+		g.LiftHold(p.now)
 	}
 	p.tell(note.InstructionQueued.Because(p.outlook(&m), m.ID, note.Excerpt(text)))
 	return nil

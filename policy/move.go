@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/hookmgr/hookmgr/policy/goal"
 	"github.com/hookmgr/hookmgr/policy/handover"
 	"github.com/hookmgr/hookmgr/policy/launch"
 	"github.com/hookmgr/hookmgr/policy/mail"
+	"github.com/hookmgr/hookmgr/policy/meter"
 	"github.com/hookmgr/hookmgr/policy/note"
 	"github.com/hookmgr/hookmgr/policy/plain"
 	"github.com/hookmgr/hookmgr/policy/record"
@@ -19,8 +21,10 @@ import (
 // taking it, and the previous one's giving it up. Every pass settles a standing offer first, so a
 // process that is killed in between leaves the goal with exactly one of them.
 
+// firstAnswer also holds for an error of the conversation's own, which comes from an API that has let the client in.
 func firstAnswer(h Hook) bool {
-	return h.Agent == "" && (h.Name == PreToolUse || h.Name == PostToolBatch || h.Name == Stop)
+	rejected := h.Name == StopFailure && goal.Failure{Type: h.Reason, Message: h.Text}.OfConversation()
+	return h.Agent == "" && (h.Name == PreToolUse || h.Name == PostToolBatch || h.Name == Stop || rejected)
 }
 
 // PreviousOf names the session whose goal may pass to s with this hook, or "".
@@ -52,9 +56,13 @@ func (p *pass) takeOverGoal(h Hook) {
 	from := p.on(previous)
 	if previous != nil {
 		from.settleOffer()
+		from.readMeter()
 		from.readTranscript()
 	}
 	switch ticket := s.Launch.Ticket; {
+	case h.Name == StopFailure && (previous == nil || !previous.Goal.IsBroken()):
+		// A conversation that works is not left for one that does not.
+		return
 	case ticket != nil && firstAnswer(h):
 		if s.Launch.Hold(nil); !previous.awaits(*ticket) || s.Goal != nil {
 			s.StandDown = &turn.StandDown{Why: note.NotNeeded.With(), HaltAt: &p.now}
@@ -66,6 +74,7 @@ func (p *pass) takeOverGoal(h Hook) {
 		p.take(from, "the "+string(kind), kind == launch.Rollover)
 		s.Context = s.Context.Fresh(kind == launch.Rollover)
 		p.launchAnswered()
+		s.Goal.NewConversation()
 		s.Goal.Restart(true)
 		s.Goal.Brief(words.BriefDigest(s.Goal, s.Settings, p.rulesInForce()))
 	case h.Name != SessionStart || previous == nil || previous.Empty() || !s.Empty():
@@ -77,7 +86,7 @@ func (p *pass) takeOverGoal(h Hook) {
 		s.Mode, s.Name = previous.Mode, previous.Name
 		previous.Turn.Leave(turn.Cleared)
 		p.take(from, "/clear", true)
-		s.Goal.LoseBrief()
+		s.Goal.NewConversation()
 	}
 	p.readTranscript()
 }
@@ -93,9 +102,12 @@ func (p *pass) take(from *pass, how string, freshTranscript bool) {
 	s.Context, s.Handovers, s.Seen = previous.Context.Fresh(false), previous.Handovers.NewContext(), record.Seen{}
 	s.Place = p.facts.Locate(previous.Place.Project, s.Place.Cwd)
 	s.TurnedOff, s.Schedule = previous.TurnedOff, previous.Schedule
+	s.Meter = previous.Meter.InNextSession()
 	s.Mail.TakeOver(previous.Mail)
 	if p.save(Durable, true); freshTranscript {
 		s.Seen = record.FromStart()
+	} else {
+		s.Meter = meter.Start(p.facts.Reading(s.ID), false)
 	}
 	if previous.Goal != nil {
 		s.Goal = new(*previous.Goal)
@@ -128,6 +140,7 @@ func (p *pass) settleOffer() {
 func (p *pass) dropGoal() {
 	s := p.s
 	s.Goal, s.Settings, s.Launch, s.Handovers, s.Context = nil, settings.Settings{}, launch.State{}, handover.Handovers{}, s.Context.Fresh(false)
+	s.Meter = meter.Meter{}
 	s.Turn.ForgetSubagents()
 	s.Alerts.ClearAll()
 	s.Alerts.Show()

@@ -81,13 +81,23 @@ type (
 		Kind  EntryKind
 		Note  note.Note
 		Spent settings.Spent
+		// Asleep dates the entry back to the start of a sleep of that length.
+		Asleep time.Duration
 	}
 )
 
 // These come before the answer, with no lock held.
 type (
-	// Check runs the done-when command. Nothing has been decided: the hook comes again with its result.
-	Check struct{ Command, Dir string }
+	// Gather gets slow facts. Nothing has been decided: the hook comes again with its Evidence.
+	Gather struct {
+		// Check is the done-when command, if any, to run in Dir.
+		Check, Dir string
+		// Checkout is the working tree, if any, whose content is wanted without the files Aside.
+		Checkout string
+		Aside    []string
+		// Reading asks for a wait until the status line has run.
+		Reading bool
+	}
 	// Steer is a typed command for another session, which is still to be found.
 	Steer struct {
 		Target string
@@ -121,7 +131,7 @@ func (WriteBrief) effect()      {}
 func (RegisterClient) effect()  {}
 func (LearnCompaction) effect() {}
 func (Log) effect()             {}
-func (Check) effect()           {}
+func (Gather) effect()          {}
 func (Steer) effect()           {}
 func (Send) effect()            {}
 func (Ring) effect()            {}

@@ -6,7 +6,6 @@ import (
 	"github.com/hookmgr/hookmgr/policy/alert"
 	"github.com/hookmgr/hookmgr/policy/caller"
 	"github.com/hookmgr/hookmgr/policy/goal"
-	"github.com/hookmgr/hookmgr/policy/launch"
 	"github.com/hookmgr/hookmgr/policy/note"
 	"github.com/hookmgr/hookmgr/policy/turn"
 	"github.com/hookmgr/hookmgr/policy/words"
@@ -30,7 +29,12 @@ func (p *pass) promptSubmitted(h Hook) {
 		p.block(note.ScheduleDropped.With())
 	case !words.IsNotification(h.Text) && !scheduled:
 		p.operatorPrompted()
-	case s.Turn.Phase != turn.Running:
+	case s.Turn.Phase == turn.Running:
+	case !forGoal && !words.IsTaskNews(h.Text):
+		p.beginTurn(turn.ByPeer, turn.Prompted)
+	case p.reasonToHalt(h).Kind != "":
+		p.block(note.NotificationDropped.Because(p.reasonToHalt(h)))
+	default:
 		p.beginTurn(turn.ByClient, turn.Prompted)
 	}
 }
@@ -38,7 +42,7 @@ func (p *pass) promptSubmitted(h Hook) {
 // goalRuns reports whether work on the goal may spend now.
 func (p *pass) goalRuns() bool {
 	p.enforceLimits()
-	return p.s.Goal.Is(goal.Active)
+	return p.s.Goal.Is(goal.Active) && (p.s.Hold() == nil || p.s.Hold().Why.Kind == note.BackgroundWork)
 }
 
 func (p *pass) operatorPrompted() {
@@ -47,14 +51,16 @@ func (p *pass) operatorPrompted() {
 	if g.WindsDown() {
 		p.endGoal(g.Why)
 	}
+	remark := g.HeldFor(note.OperatorsFloor) || s.Turn.Remark && s.Turn.Phase == turn.Running
 	p.beginTurn(turn.ByOperator, turn.Prompted)
+	s.Turn.NoteRemark(remark)
 	s.Turn.CloseDialogs()
 	s.Mail.NewChain()
 	p.operatorTookOver()
 	p.introduceMail()
 	p.operatorSpoke()
 	if g.Is(goal.Active) {
-		g.LiftHold()
+		g.LiftHold(p.now)
 		p.brief()
 	}
 }
@@ -82,7 +88,7 @@ func (p *pass) operatorSpoke() {
 // usageLimitOver lets the client go on by itself, unless the work was stopped meanwhile.
 func (p *pass) usageLimitOver() {
 	p.enforceLimits()
-	if s := p.s; s.StandDown != nil || s.Goal.Is(goal.Paused) && s.Turn.Cause != turn.ByOperator {
+	if s := p.s; s.Obstacle() != nil || s.Turn.Cause != turn.ByOperator && s.Goal.Is(goal.Paused) || s.StandDown != nil && !s.Goal.Is(goal.Paused) {
 		p.block(note.StoppedMeanwhile.With())
 	} else {
 		p.beginTurn(turn.ByClient, turn.Prompted)
@@ -93,7 +99,7 @@ func (p *pass) usageLimitOver() {
 func (p *pass) wakeArrived(prompt string) {
 	s, t, marks := p.s, &p.s.Turn, words.Marks(prompt)
 	p.enforceLimits()
-	stale := words.StatesGoal(prompt) && (!s.Goal.Is(goal.Active) || s.Launch.Is(launch.Rollover)) ||
+	stale := words.StatesGoal(prompt) && (!s.Goal.Is(goal.Active) || s.Obstacle() != nil) ||
 		t.Stage == turn.Woken && t.Cause == turn.ByGoal && !s.Goal.Live() || s.Mail.Overtaken(marks, p.door())
 	s.Mail.WakeArrived(marks, stale)
 	switch {

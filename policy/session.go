@@ -14,6 +14,8 @@ import (
 	"github.com/hookmgr/hookmgr/policy/handover"
 	"github.com/hookmgr/hookmgr/policy/launch"
 	"github.com/hookmgr/hookmgr/policy/mail"
+	"github.com/hookmgr/hookmgr/policy/meter"
+	"github.com/hookmgr/hookmgr/policy/note"
 	"github.com/hookmgr/hookmgr/policy/place"
 	"github.com/hookmgr/hookmgr/policy/plain"
 	"github.com/hookmgr/hookmgr/policy/record"
@@ -47,6 +49,7 @@ type Session struct {
 	Seen      record.Seen        `json:"seen,omitzero"`
 	Goal      *goal.Goal         `json:"goal,omitempty"`
 	Settings  settings.Settings  `json:"settings,omitzero"`
+	Meter     meter.Meter        `json:"meter,omitzero"`
 	Context   handover.Context   `json:"context,omitzero"`
 	Handovers handover.Handovers `json:"handovers,omitzero"`
 	Launch    launch.State       `json:"launch,omitzero"`
@@ -83,6 +86,11 @@ func (s *Session) Empty() bool {
 // Address goes by the folder that the session was started in, so that a cd does not change it.
 func (s *Session) Address() address.Candidate {
 	return address.Candidate{ID: s.ID, Name: s.Label(), Cwd: s.Place.Project, Root: s.Place.Checkout, Repo: s.Place.Repository, Live: s.Running()}
+}
+
+// limitReached returns the end time or budget that the goal has reached, if any.
+func (s *Session) limitReached(now time.Time) (why note.Note, reached bool) {
+	return s.Goal.LimitReached(s.Settings.Budget, s.Meter.Price, now)
 }
 
 // Running reports whether a client runs the session.

@@ -49,6 +49,14 @@ func (p *pass) changeSetting(command grammar.Command) (name settings.Name, err e
 	switch c := command.(type) {
 	case grammar.Handover:
 		err = p.checkHandover(c, &next)
+	case grammar.Budget:
+		if c.Cents > 0 {
+			err = p.checkMetered(false)
+		}
+	case grammar.Reserve:
+		if c.Percent > 0 {
+			err = p.checkMetered(true)
+		}
 	case grammar.Revive:
 		name, err = settings.Revive, p.setRevive(c.On, &next)
 	}

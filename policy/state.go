@@ -1,6 +1,9 @@
 package policy
 
 import (
+	"cmp"
+	"fmt"
+
 	"github.com/hookmgr/hookmgr/policy/goal"
 	"github.com/hookmgr/hookmgr/policy/launch"
 	"github.com/hookmgr/hookmgr/policy/note"
@@ -19,9 +22,12 @@ const (
 	Retrying State = "retrying"
 	Limited  State = "limited"
 	Blocked  State = "blocked"
+	Finished State = "finished"
 	Paused   State = "paused"
 	Ended    State = "ended"
 	Gone     State = "gone"
+	// Asleep is in the journal alone.
+	Asleep State = "asleep"
 )
 
 // State names the session's state.
@@ -43,26 +49,42 @@ func (s *Session) State() State {
 	switch s.Hold().Why.Kind {
 	case note.APIFailed:
 		return Retrying
-	case note.UsageLimit:
+	case note.UsageLimit, note.Reserved:
 		return Limited
 	case note.NoProgress:
 		return Backoff
-	case note.AgentBlocked:
+	case note.Finished:
+		return Finished
+	case note.AgentBlocked, note.NoReadings, note.TreeRemoved:
 		return Blocked
 	}
 	return Waiting
 }
 
-// Hold is what keeps the goal from being armed, or nil: a rollover under way, or else its own hold.
+// Hold is what keeps the goal from being armed, or nil.
 func (s *Session) Hold() *goal.Hold {
-	switch {
-	case s.Goal == nil:
+	if s.Goal == nil {
 		return nil
-	case s.Launch.Is(launch.Rollover):
-		at := s.Launch.Pending.At
-		return &goal.Hold{Why: note.RollingOver.With(), Since: at, Due: new(at.Add(launch.Limit))}
 	}
-	return s.Goal.Hold
+	return cmp.Or(s.Obstacle(), s.Goal.Hold)
+}
+
+// Obstacle is a hold that follows from another part of the session. No command lifts it, and it goes with its cause.
+func (s *Session) Obstacle() *goal.Hold {
+	if !s.Goal.Is(goal.Active) {
+		return nil
+	}
+	switch window, reserved := s.Meter.Reserved(s.Settings.Reserve, s.Goal.Until); {
+	case s.Launch.Is(launch.Rollover):
+		return &goal.Hold{Why: note.RollingOver.With(), Due: new(s.Launch.Pending.At.Add(launch.Limit))}
+	case s.Place.Removed:
+		return &goal.Hold{Why: note.TreeRemoved.With(s.Place.Tree)}
+	case s.Settings.Metered() && s.Meter.Silent():
+		return &goal.Hold{Why: note.NoReadings.With()}
+	case reserved != nil:
+		return &goal.Hold{Why: note.Reserved.With(window, fmt.Sprint(reserved.UsedPercent)).At(reserved.ResetsAt), Due: &reserved.ResetsAt}
+	}
+	return nil
 }
 
 // Reason says why the session is in a state other than working. It has no kind if there is nothing to say.
@@ -87,8 +109,8 @@ func (s *Session) WhyGone() note.Note {
 	switch exit := s.Turn.Exit; {
 	case !s.Client.Wakeable() && s.Hold() != nil:
 		return note.ScriptCannotWait.Because(s.Hold().Why)
-	case s.stoppedWhileWaiting():
-		return note.StoppedWhileWaiting.Because(s.Hold().Why)
+	case exit == turn.Retired:
+		return note.StoppedWhileWaiting.With()
 	case exit == turn.Crashed:
 		return note.ProcessGone.With()
 	case exit == turn.Moved:

@@ -10,9 +10,9 @@ import (
 	"github.com/hookmgr/hookmgr/policy/grammar"
 	"github.com/hookmgr/hookmgr/policy/handover"
 	"github.com/hookmgr/hookmgr/policy/mail"
+	"github.com/hookmgr/hookmgr/policy/meter"
 	"github.com/hookmgr/hookmgr/policy/note"
 	"github.com/hookmgr/hookmgr/policy/redact"
-	"github.com/hookmgr/hookmgr/policy/turn"
 	"github.com/hookmgr/hookmgr/policy/words"
 )
 
@@ -59,8 +59,10 @@ func (p *pass) start(objective goal.Objective, end *grammar.End, by caller.Actor
 	s.MovedTo, s.StandDown, s.TurnedOff, s.Handovers = "", nil, nil, handover.Handovers{}
 	s.Alerts.ClearAll()
 	s.Settings.RestartBudget()
-	p.estimateTrigger()
 	p.readTranscript()
+	s.Meter = meter.Start(p.facts.Reading(s.ID), s.Context.Tokens == nil)
+	s.Context.Learn(p.facts.EarlierCompaction(s))
+	p.estimateTrigger()
 	p.log(EntryStarted, note.Verbatim.With(objective.Text))
 	p.tell(note.GoalStarted.With(note.Excerpt(objective.Text)), note.RunsUntil.With(), note.AllSettings.With())
 	if target := p.chooseTarget(); target != nil && s.Settings.HandoverPath == "" {
@@ -84,6 +86,9 @@ func (p *pass) warnAtStart() {
 		p.tell(note.DefaultModeWarning.With())
 	case mode == caller.ModeAcceptEdits:
 		p.tell(note.AcceptEditsWarning.With())
+	}
+	if p.compacting().Off {
+		p.tell(note.NoCompactionWarning.With())
 	}
 	if !s.Client.Wakeable() {
 		p.tell(note.ScriptWarning.With())
@@ -112,7 +117,7 @@ func (p *pass) changeObjective(objective goal.Objective, answer note.Kind, text 
 
 // canGoOn refuses if the goal has reached a limit.
 func (p *pass) canGoOn() error {
-	if why, reached := p.s.Goal.LimitReached(p.s.Settings.Budget, p.now); reached {
+	if why, reached := p.s.limitReached(p.now); reached {
 		return note.CannotGoOn.Because(why)
 	}
 	return nil
@@ -121,7 +126,8 @@ func (p *pass) canGoOn() error {
 // activate makes the goal active and due.
 func (p *pass) activate() {
 	p.s.Goal.Activate(p.now)
-	p.s.StandDown = nil
+	// The operator's word takes the folder as it now is.
+	p.s.StandDown, p.s.Place = nil, p.facts.Locate(p.s.Place.Project, p.s.Place.Cwd)
 	p.s.Alerts.Clear(alert.Ended, alert.API)
 }
 
@@ -152,14 +158,8 @@ func (p *pass) pause() error {
 	}
 	p.stopGoal(goal.Paused, note.OperatorPaused.With())
 	p.tell(note.GoalPaused.With(note.Excerpt(g.Objective.Text)))
-	p.tellOfRunningTurn()
+	p.standDown(g.Why, false, true)
 	return nil
-}
-
-func (p *pass) tellOfRunningTurn() {
-	if p.s.Turn.Phase == turn.Running {
-		p.tell(note.TurnGoesOn.With())
-	}
 }
 
 func (p *pass) shift(c grammar.Shift, by caller.Actor) error {
@@ -177,7 +177,7 @@ func (p *pass) shiftOff(by caller.Actor) error {
 	if !p.s.Goal.Objective.Shift {
 		return note.NotAShift.With()
 	}
-	p.off(by)
+	p.off(by, true)
 	p.tell(note.ShiftStandsDown.With())
 	return nil
 }

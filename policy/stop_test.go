@@ -115,7 +115,7 @@ func TestNoProgressBacksOffUpToEvery(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := managed(t, "every 20m")
-			d.batch(repeated)
+			d.work()
 			d.stop()
 			for strike := 1; strike <= 3; strike++ {
 				idle(d)
@@ -141,6 +141,8 @@ func TestBlockedLineGoesStraightToTheLongestWait(t *testing.T) {
 		"BLOCKED: no password":                   true,
 		"I tried.\n\n**BLOCKED:** no password":   true,
 		"I tried.\r\n- BLOCKED: no password\r\n": true,
+		"- fixed: cart\n- BLOCKED: no password":  false,
+		"BLOCKED: no password\nOn to the till.":  false,
 		"I would write BLOCKED: no password":     false,
 		"BLOCKED requests are retried now":       false,
 	} {
@@ -156,8 +158,9 @@ func TestBlockedLineGoesStraightToTheLongestWait(t *testing.T) {
 	}
 }
 
-func TestBackgroundWorkIsWaitedForOnlyWithoutProgress(t *testing.T) {
+func TestSubagentsAreWaitedForOnlyWithoutProgress(t *testing.T) {
 	d := managed(t, "every 30m")
+	d.hook(policy.Hook{Name: policy.SubagentStart, Agent: "b1"})
 	stop := policy.Hook{Name: policy.Stop, Background: []turn.Task{{ID: "b1", What: "the build"}}}
 	d.work()
 	has(t, d.hook(stop).Answer.Say, objective)
@@ -175,6 +178,7 @@ func TestBackgroundWorkIsWaitedForOnlyWithoutProgress(t *testing.T) {
 
 func TestTurnsThatTheClientBeginsDoNotPutOffTheCheckIn(t *testing.T) {
 	d := managed(t, "every 30m")
+	d.hook(policy.Hook{Name: policy.SubagentStart, Agent: "b1"})
 	stop := policy.Hook{Name: policy.Stop, Background: []turn.Task{{ID: "b1", What: "a monitor"}}}
 	d.hook(stop)
 	d.sleep(20 * time.Minute)

@@ -70,9 +70,12 @@ func (Tick) apply(p *pass) {
 // where the answer can change a decision.
 func (p *pass) catchUp(thorough bool) {
 	s := p.s
+	if s.Goal.Stands() {
+		p.locate(s.Place.Project, s.Place.Cwd)
+	}
 	p.readTranscript()
 	if s.Running() && !p.facts.Alive(s.Client.Process) && (p.facts.Sees(s.Client) || s.Turn.Quiet(keepManaged, p.now)) {
-		p.exited(turn.Crashed)
+		p.exited(s.silentExit())
 	}
 	if s.Running() && (thorough || s.Turn.Uncertain(p.now) && !s.Empty()) {
 		status, stopTime := p.askClient(), time.Duration(0)
@@ -85,6 +88,17 @@ func (p *pass) catchUp(thorough bool) {
 	}
 	p.enforceLimits()
 	p.settleMail()
+}
+
+// noticeSleep keeps the time that the machine slept out of the work, and out of a silence.
+func (p *pass) noticeSleep() {
+	if s := p.s; s.Goal.Stands() {
+		if slept := s.Goal.NoteSleep(p.facts.Slept()); slept > 0 {
+			s.Turn.Sleep(slept, p.now)
+			p.do(Log{Kind: EntrySession, Note: note.FellAsleep.With(), Spent: s.Goal.Spent, Asleep: slept})
+			p.log(EntrySession, note.WokeUp.With().For(slept))
+		}
+	}
 }
 
 // askClient returns what the client says that it is doing, and takes the session's name from the answer.

@@ -2,13 +2,16 @@ package policy
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/hookmgr/hookmgr/policy/alert"
 	"github.com/hookmgr/hookmgr/policy/caller"
 	"github.com/hookmgr/hookmgr/policy/clock"
+	"github.com/hookmgr/hookmgr/policy/goal"
 	"github.com/hookmgr/hookmgr/policy/guard"
 	"github.com/hookmgr/hookmgr/policy/note"
 	"github.com/hookmgr/hookmgr/policy/plain"
+	"github.com/hookmgr/hookmgr/policy/redact"
 	"github.com/hookmgr/hookmgr/policy/turn"
 	"github.com/hookmgr/hookmgr/policy/words"
 )
@@ -19,6 +22,9 @@ func (p *pass) toolCalled(h Hook) {
 		if p.answered(); s.Goal.Live() && s.Turn.BeginBatch() {
 			s.Handovers.Rebase(p.handoverDigest)
 		}
+	}
+	if s.Goal != nil {
+		s.Goal.Evidence.Start(h.Evidence.content())
 	}
 	for _, call := range h.Calls {
 		switch forbidden := p.guard().Forbids(call); {
@@ -82,31 +88,33 @@ func (p *pass) revertHands() {
 func (p *pass) batchFinished(h Hook) {
 	s, g := p.s, p.s.Goal
 	s.Turn.CloseDialog(h.Agent)
-	p.enforceLimits()
-	switch {
-	case s.StandDown.Halts(p.now):
-		p.haltLateWork(h, s.StandDown.Why)
-		return
-	case h.Agent != "":
-		if g.Overruns(p.now) {
-			p.haltLateWork(h, g.Why)
+	p.countRequest()
+	if h.Agent == "" {
+		p.answered()
+		if s.Turn.EndBatch(); g.Live() && slices.ContainsFunc(h.Calls, turn.Call.MayWrite) {
+			p.confirmHandover()
 		}
-		return
 	}
-	p.answered()
-	mayHaveWritten := s.Turn.EndBatch()
-	if !g.Live() {
+	p.enforceLimits()
+	switch why := p.reasonToHalt(h); {
+	case why.Kind != "":
+		p.halt(h, why)
+		if g.Is(goal.Closing) {
+			p.ringIfWanted()
+		}
+	case g.Is(goal.Active) && p.brake(h), h.Agent != "":
+	case g.WindsDown():
+		p.windDown(h)
+	case g.Is(goal.Active):
+		p.guideTurn()
+	default:
 		p.sayStandDown()
-		return
 	}
-	g.NoteCalls(h.Calls)
-	if mayHaveWritten {
-		p.confirmHandover()
-	}
-	if g.WindsDown() {
-		p.windDown()
-		return
-	}
+}
+
+// guideTurn says what cannot wait for the next stop.
+func (p *pass) guideTurn() {
+	s, g := p.s, p.s.Goal
 	if s.Context.NewStep() {
 		p.log(EntryContext, note.ContextReading.With(clock.Tokens(*s.Context.Tokens)))
 	}
@@ -116,6 +124,13 @@ func (p *pass) batchFinished(h Hook) {
 		}
 		p.deliver(s.Mail.Instructions(), turn.Answered)
 		p.askHandover()
+	}
+}
+
+// callDenied records a denial in auto mode, which opens no dialog.
+func (p *pass) callDenied(h Hook) {
+	if p.s.Goal.Stands() && len(h.Calls) > 0 {
+		p.log(EntryDenied, note.ClientDenied.With(redact.Line(h.Calls[0].Tool+": "+h.Calls[0].Subject, 185), h.Reason))
 	}
 }
 
@@ -142,6 +157,8 @@ func (p *pass) remindOfDialog() {
 func (p *pass) subagentStopped(h Hook) {
 	if h.Agent != "" {
 		p.s.Turn.StopSubagent(h.Agent, h.AgentTranscript, p.now)
-		p.meterSubagents()
+		if p.meterSubagents(); p.s.Goal != nil {
+			p.s.Goal.Evidence.EndAgent(h.Agent)
+		}
 	}
 }

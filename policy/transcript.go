@@ -53,6 +53,7 @@ func (p *pass) takeRecord(r record.Record) {
 	case record.Interrupt:
 		if s.Turn.BeganAfter(r.At) {
 			s.Seen.CycleBegan()
+			s.Turn.NoteRemark(true)
 		} else if s.Running() {
 			p.interrupted(note.Interrupted)
 		}
@@ -65,6 +66,10 @@ func (p *pass) takeRecord(r record.Record) {
 		if (last == record.EndedByEsc || last == record.EndedEarly) && r.Typed && s.Turn.Phase == turn.AtRest {
 			p.takeFloorBack(turn.ByOperator, turn.Prompted)
 		}
+	case record.Queued:
+		if isStop(r.Text, p.now) {
+			s.Seen.NoteStop()
+		}
 	case record.Moved:
 		p.exited(turn.Moved)
 	case record.Error:
@@ -73,7 +78,8 @@ func (p *pass) takeRecord(r record.Record) {
 			p.usageLimited(r.Reset)
 		}
 	case record.Compaction:
-		if g.Stands() && r.Automatic && r.Context != nil {
+		// The client also compacts an idle session, at any size.
+		if g.Stands() && r.Automatic && r.Context != nil && (last != record.EndedWell || s.Turn.Phase == turn.Running) {
 			p.do(LearnCompaction{Root: s.Place.Project, Window: s.Context.WindowSize(), Tokens: *r.Context})
 			p.estimateTrigger(*r.Context)
 		}
@@ -83,7 +89,8 @@ func (p *pass) takeRecord(r record.Record) {
 
 func (p *pass) takeFloorBack(cause turn.Cause, stage turn.Stage) {
 	if p.beginTurn(cause, stage); p.s.Goal.HeldFor(note.OperatorsFloor) {
-		p.s.Goal.LiftHold()
+		p.s.Goal.LiftHold(p.now)
+		p.s.Turn.NoteRemark(true)
 	}
 }
 

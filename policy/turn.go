@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy/alert"
@@ -23,7 +24,7 @@ func (p *pass) beginTurn(cause turn.Cause, stage turn.Stage) {
 func (p *pass) answered() {
 	s := p.s
 	if s.Turn.Phase != turn.Running {
-		p.beginTurn(turn.ByClient, turn.Answered)
+		p.beginTurn(turn.Unprompted, turn.Answered)
 	}
 	s.Turn.Reach(s.Turn.Stage, turn.Answered)
 	if s.Goal == nil {
@@ -41,6 +42,9 @@ func (p *pass) answered() {
 func (p *pass) stopped(h Hook) {
 	s, g := p.s, p.s.Goal
 	p.answered()
+	remark := s.Turn.Remark && s.Turn.Watched(p.now)
+	g.ConversationWorks()
+	p.countRequest()
 	s.Turn.Stop(h.Background, p.now)
 	s.Schedule.Replace(h.Scheduled)
 	changed, lookAgain := s.Mail.CycleStopped(h.Text, &s.Turn, p.now)
@@ -57,51 +61,54 @@ func (p *pass) stopped(h Hook) {
 	if g.Is(goal.HandingOver) {
 		p.endGoal(g.Why)
 	}
-	checked := h.Checked != nil && h.Checked.Command == s.Settings.DoneWhen && g.Is(goal.Active)
-	if checked && h.Checked.Passed {
+	check := cmp.Or(h.Evidence, &Evidence{}).Checked
+	checked := check != nil && check.Command == s.Settings.DoneWhen && g.Is(goal.Active)
+	if checked && check.Passed {
 		s.Settings.Set(grammar.DoneWhen{}, g.Spent)
-		p.endGoal(note.DoneWhenPassed.With(redact.Line(h.Checked.Command, 120)))
+		p.endGoal(note.DoneWhenPassed.With(redact.Line(check.Command, 120)))
 	}
-	p.enforceLimits()
-	if p.steers() {
-		p.judge(goal.Cycle{Cause: s.Turn.Cause, LastMessage: h.Text, Background: h.Background})
+	if p.enforceLimits(); p.steers() && remark {
+		p.holdOff(g.KeepFloor(p.now), alert.Interrupted)
+		p.tell(note.FloorKept.With().For(goal.RemarkFloor))
+	} else if p.steers() {
+		p.judge(h)
 		p.rollOver()
 	}
 	if checked && g.Is(goal.Active) {
-		g.CheckFailed(words.CheckOutput(h.Checked.Output))
+		g.CheckFailed(words.CheckOutput(check.Output))
 	}
+	p.goOnOrEnd(h)
+}
 
+// goOnOrEnd answers a stop.
+func (p *pass) goOnOrEnd(h Hook) {
+	s, g := p.s, p.s.Goal
+	if g.Is(goal.Active) && h.Continued && s.Turn.Cause == turn.Unprompted && g.HeldFor(note.NoProgress, note.AgentBlocked, note.Finished) {
+		g.Contest()
+	}
 	if why := s.Turn.ReasonToEnd(s.Seen, s.Mail.WakeWaiting(), s.Client.Headless, p.now); why != "" && s.Client.Wakeable() && p.wanted() {
 		p.log(EntryHeld, note.LetTurnEnd.Because(why.With()))
 		p.estimateTrigger()
 		p.ring()
 	} else if p.speak(note.AgentStopped, turn.Answered) {
 		s.Turn.Continued()
+	} else if s.Hold() != nil && g.Contested && s.Turn.Cause != turn.ByOperator {
+		p.out.Answer.Halt = true
+		p.tell(note.Notice.Because(note.Halted.Because(note.KeptGoing.With())))
 	}
 }
 
-// steers reports whether the goal is active, and neither the operator's floor nor a rollover keeps hookmgr out of it.
+// countRequest counts one toward the readings that a limit needs.
+func (p *pass) countRequest() {
+	if p.s.Goal.Live() {
+		p.s.Meter.Request()
+	}
+}
+
+// steers reports whether the goal is active, and neither the operator's floor nor an obstacle keeps hookmgr out of it.
 func (p *pass) steers() bool {
 	s := p.s
-	return s.Goal.Is(goal.Active) && !s.Goal.HeldFor(note.OperatorsFloor) && !s.Launch.Is(launch.Rollover)
-}
-
-func (p *pass) judge(c goal.Cycle) {
-	p.holdOff(p.s.Goal.Judge(c, p.s.Settings.Interval(), p.now), alert.Stuck)
-}
-
-// holdOff records what became of the goal at the end of a cycle.
-func (p *pass) holdOff(o goal.Outcome, topic alert.Topic) {
-	if o.Held != nil {
-		entry := note.HeldOff.Because(o.Held.Why)
-		if o.Held.Due != nil && o.Held.Due.After(p.now) {
-			entry = entry.For(o.Held.Due.Sub(p.now))
-		}
-		p.log(EntryHeld, entry)
-	}
-	if o.Alert != nil {
-		p.alert(topic, o.Key, *o.Alert)
-	}
+	return s.Goal.Is(goal.Active) && !s.Goal.HeldFor(note.OperatorsFloor) && s.Obstacle() == nil
 }
 
 func (p *pass) turnFailed(h Hook) {
@@ -119,6 +126,8 @@ func (p *pass) turnFailed(h Hook) {
 	case !p.steers():
 	case limit.IsLimit:
 		p.usageLimited(limit.Reset)
+	case g.NoteFailure(failure):
+		p.leaveBrokenConversation(failure)
 	default:
 		if g.Outage == nil {
 			p.log(EntryOutage, note.OutageBegan.With(failure.Summary()))
@@ -166,7 +175,7 @@ func (p *pass) endedUnseen() {
 		} else if g.Is(goal.Active) {
 			g.LoseBrief()
 			p.log(EntrySession, note.EndedWithNoHook.With())
-			p.judge(goal.Cycle{Cause: s.Turn.Cause})
+			p.judge(Hook{})
 		}
 	}
 }

@@ -7,9 +7,9 @@ import (
 	"github.com/hookmgr/hookmgr/policy/goal"
 	"github.com/hookmgr/hookmgr/policy/handover"
 	"github.com/hookmgr/hookmgr/policy/mail"
+	"github.com/hookmgr/hookmgr/policy/meter"
 	"github.com/hookmgr/hookmgr/policy/note"
 	"github.com/hookmgr/hookmgr/policy/settings"
-	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 // undoLife is how long `off` can be taken back.
@@ -24,19 +24,19 @@ type TurnedOff struct {
 	Instructions []mail.Message     `json:"instructions,omitempty"`
 }
 
-func (p *pass) off(by caller.Actor) {
+func (p *pass) off(by caller.Actor, gently bool) {
 	s := p.s
 	s.TurnedOff = &TurnedOff{At: p.now, Goal: s.Goal, Settings: s.Settings, Handovers: s.Handovers.NewContext(), Instructions: s.Mail.PendingInstructions()}
 	if g := s.Goal; g == nil {
 		p.tell(note.SettingsCleared.With())
 	} else {
 		why := note.TurnedOff.With(by.String())
-		if p.record(s.Mail.DropInstructions(note.GoalTurnedOff, p.now)); g.Stands() {
-			s.StandDown = &turn.StandDown{Why: why, Since: p.now}
-		}
+		p.record(s.Mail.DropInstructions(note.GoalTurnedOff, p.now))
 		p.log(EntryEnded, why)
 		p.tell(note.GoalOff.With(g.Spent.String(), note.Excerpt(g.Objective.Text)).For(p.now.Sub(g.Started)))
-		p.tellOfRunningTurn()
+		if g.Stands() {
+			p.standDown(why, gently, false)
+		}
 	}
 	p.dropGoal()
 }
@@ -63,10 +63,11 @@ func (p *pass) undoOff() {
 		return
 	}
 	g.LoseBrief()
+	s.Meter = meter.Start(p.facts.Reading(s.ID), false)
 	p.readTranscript()
 	p.log(EntryStarted, note.Verbatim.With(g.Objective.Text))
 	p.tell(note.GoalRestored.With(note.Excerpt(g.Objective.Text)), note.AllSettings.With())
-	if why, reached := g.LimitReached(s.Settings.Budget, p.now); reached && g.Stands() {
+	if why, reached := s.limitReached(p.now); reached && g.Stands() {
 		p.endGoal(why)
 	} else if g.Live() {
 		p.activate()

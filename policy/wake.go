@@ -3,7 +3,6 @@ package policy
 import (
 	"github.com/hookmgr/hookmgr/policy/goal"
 	"github.com/hookmgr/hookmgr/policy/grammar"
-	"github.com/hookmgr/hookmgr/policy/launch"
 	"github.com/hookmgr/hookmgr/policy/mail"
 	"github.com/hookmgr/hookmgr/policy/note"
 	"github.com/hookmgr/hookmgr/policy/record"
@@ -12,12 +11,12 @@ import (
 )
 
 // due reports whether the goal should be armed.
-func (p *pass) due() bool { return p.s.Goal.Due(p.now) && !p.s.Launch.Is(launch.Rollover) }
+func (p *pass) due() bool { return p.s.Goal.Due(p.now) && p.s.Obstacle() == nil }
 
 // mustKeepQuiet reports whether not even a message may start a cycle.
 func (p *pass) mustKeepQuiet() bool {
 	s := p.s
-	return s.Turn.Phase != turn.AtRest || s.Launch.Is(launch.Rollover) || s.Goal.Silenced() && !p.due()
+	return s.Turn.Phase != turn.AtRest || s.Obstacle() != nil || s.Goal.Silenced() && !p.due()
 }
 
 // wanted reports whether there is anything to say to the session now.
@@ -57,6 +56,9 @@ func (p *pass) arm(why note.Note) {
 	p.log(EntryArmed, note.Armed.Because(why))
 	if !p.brief() {
 		p.say(words.Reminder(g))
+	}
+	if claim := g.Progress.Claim; claim != nil {
+		p.say(words.CheckClaim(claim.Stood > 0))
 	}
 	if unmet != "" {
 		p.say(words.Unmet(s.Settings.DoneWhen, unmet))

@@ -63,7 +63,7 @@ func TestVersion1HoldsReadAsTheyDid(t *testing.T) {
 			`"hold":{"kind":%q,"why":%q,"since":%q,"due":%q,"stated":%t},"launch":{"kind":%[1]q,"nonce":"n","at":%[3]q}}}`, kind, why, now, due, kind == "limit")
 		var s policy.Session
 		must(t, migrateVersion1(fmt.Appendf(nil, "%-4095s\nthe rest of a longer line", line), &s))
-		view := wording.ViewOf(&s, nil, s.Hold().Since)
+		view := wording.ViewOf(&s, nil, time.Date(2026, 3, 1, 22, 55, 0, 0, time.UTC))
 		if view.Reason != why || view.NextDue.Format(time.RFC3339) != due || s.Validate() != nil {
 			t.Errorf("%s: got %q, due at %s", kind, view.Reason, view.NextDue)
 		}

@@ -27,7 +27,7 @@ type statuslineCmd struct {
 }
 
 func (statuslineCmd) Help() string {
-	return "It reads the client's JSON on standard input, and prints nothing for a session with no goal. `hookmgr install --statusline` sets it up." + `
+	return "It reads the client's JSON on standard input, keeps the cost and the quota from it, and prints nothing for a session with no goal. `hookmgr install --statusline` sets it up." + `
 
 Examples:
 
@@ -41,7 +41,8 @@ func (c statuslineCmd) Run() error {
 		return errors.New("`hookmgr statusline` is for Claude Code to run. `hookmgr install --statusline` sets that up")
 	}
 	input, _ := io.ReadAll(io.LimitReader(os.Stdin, statusInputLimit))
-	theirs, ours := c.theirs(input), goalLine(gjson.GetBytes(input, "session_id").Str)
+	// The reading comes first, since the client cancels a line that is slow.
+	ours, theirs := goalLine(gjson.ParseBytes(input)), c.theirs(input)
 	if ours != "" && len(theirs) > 0 {
 		theirs = append(bytes.TrimRight(theirs, "\r\n"), '\n')
 	}
@@ -58,16 +59,19 @@ func (c statuslineCmd) theirs(input []byte) []byte {
 	return []byte(output)
 }
 
-// goalLine takes no lock and writes nothing, so that it never stands in a hook's way.
-func goalLine(id string) string {
+// goalLine takes no lock, so that it never stands in a hook's way.
+func goalLine(input gjson.Result) string {
 	r, err := hookrt.Open()
+	id := input.Get("session_id").Str
 	if err != nil || !statefile.ValidID(id) {
 		return ""
 	}
+	warn(r.RecordReading(input))
 	file, err := r.Store.Peek(id)
 	if err != nil || file.Session.Goal == nil {
 		return ""
 	}
+	file.Session.TakeReading(r.Store.Reading(id), r.Now())
 	line := screen.Screen{Width: 2 * defaultWidth, Now: r.Now()}
 	if columns, err := strconv.Atoi(os.Getenv("COLUMNS")); err == nil && columns > clientMargin {
 		line.Width = min(columns-clientMargin, line.Width)

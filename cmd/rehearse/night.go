@@ -50,7 +50,7 @@ func play(t rig.T) {
 	w.Never("a request after /manage off", 2*time.Second, func() bool { return w.API.Count() > spent })
 }
 
-// agent runs one new command in each cycle, beginning with first if there is one, and then claims to be done.
+// agent changes a file in each cycle, beginning with first if there is one, and then claims to be done.
 func agent(first *rig.Reply) rig.Script {
 	return func(r rig.Request) rig.Reply {
 		if r.AfterTool {
@@ -60,6 +60,6 @@ func agent(first *rig.Reply) rig.Script {
 			first = nil
 			return *reply
 		}
-		return rig.Bash(fmt.Sprintf("sleep 0.5; echo step %d", r.Index))
+		return rig.Bash(fmt.Sprintf("sleep 0.5; echo step %d >> work.log", r.Index))
 	}
 }

@@ -29,19 +29,20 @@ func TestSettings(t *testing.T) {
 		managed = "etc/managed-settings.json"
 	)
 	type files = map[string]string
+	mode := func(value string) string { return `{"permissions":{"defaultMode":"` + value + `"}}` }
 	inbound := func(value string) string { return `{"crossSessionInbound":"` + value + `"}` }
 	for name, c := range map[string]struct {
 		files files
 		want  Settings
 	}{
 		"none": {},
-		"local wins": {files{user: `{"autoCompactWindow":1,"autoCompactEnabled":false}`, project: `{"autoCompactWindow":2}`, local: BOM + `{"autoCompactWindow":3}`},
-			Settings{AutoCompactWindow: 3, AutoCompactOff: true}},
-		"drop-ins win": {files{managed: `{"autoCompactWindow":1}`, "etc/managed-settings.d/a.json": `{"autoCompactWindow":2}`, "etc/managed-settings.d/b.off": `{"autoCompactWindow":3}`},
-			Settings{AutoCompactWindow: 2}},
+		"local wins": {files{user: mode("1"), project: mode("2"), local: BOM + mode("3")},
+			Settings{DefaultMode: "3"}},
+		"drop-ins win": {files{managed: mode("1"), "etc/managed-settings.d/a.json": mode("2"), "etc/managed-settings.d/b.off": mode("3")},
+			Settings{DefaultMode: "2"}},
 		"a worktree reads the main checkout": {files{"tree/.git": "gitdir: ../main/.git/worktrees/w\n", "main/.git/worktrees/w/commondir": "../..\n",
-			local: `{"autoCompactWindow":1}`, "main/.claude/settings.local.json": `{"autoCompactWindow":2}`}, Settings{AutoCompactWindow: 2}},
-		"a broken file is absent":    {files{user: `{"autoCompactWindow":1}`, project: `{"autoCompactWindow":2,}`}, Settings{AutoCompactWindow: 1}},
+			local: mode("1"), "main/.claude/settings.local.json": mode("2")}, Settings{DefaultMode: "2"}},
+		"a broken file is absent":    {files{user: mode("1"), project: `{"permissions":{"defaultMode":"2"},}`}, Settings{DefaultMode: "1"}},
 		"a stricter project counts":  {files{managed: inbound("accept"), project: inbound("refuse"), local: inbound("hold")}, Settings{Inbound: "refuse"}},
 		"a project cannot accept":    {files{project: inbound("accept")}, Settings{}},
 		"managed is above the user":  {files{managed: inbound("accept"), user: inbound("refuse")}, Settings{Inbound: "accept"}},

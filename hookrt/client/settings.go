@@ -10,9 +10,6 @@ import (
 
 // Settings holds the client's settings that bear on hookmgr, after precedence.
 type Settings struct {
-	// AutoCompactWindow is in tokens; 0 means unset.
-	AutoCompactWindow int64
-	AutoCompactOff    bool
 	// Inbound is crossSessionInbound: "accept", "hold", "refuse", or "" when unset.
 	Inbound string
 	// HooksDisabled says that a setting keeps hooks in user, project and local files from running.
@@ -56,12 +53,6 @@ func (sources Sources) Settings() Settings {
 	var trusted, fromProject string
 	for _, source := range sources {
 		inProject := source.Scope == Project || source.Scope == Local
-		if window := source.JSON.Get("autoCompactWindow"); window.Type == gjson.Number && window.Int() > 0 {
-			s.AutoCompactWindow = window.Int()
-		}
-		if enabled := source.JSON.Get("autoCompactEnabled"); enabled.IsBool() {
-			s.AutoCompactOff = !enabled.Bool()
-		}
 		switch mode := source.JSON.Get("permissions.defaultMode").Str; {
 		case mode == "manual":
 			s.DefaultMode = "default"
@@ -129,4 +120,33 @@ func (s Source) HasHookmgr() bool {
 		}
 	}
 	return false
+}
+
+// Compaction returns the window that is set for a model, or nil where the client chooses, and whether auto-compaction is off.
+// Within a file, the model's own value counts first, by its id or its family's name.
+func (sources Sources) Compaction(model string) (window *int64, off bool) {
+	family, _, _ := strings.Cut(strings.TrimPrefix(model, "claude-"), "-")
+	for _, source := range sources {
+		models := source.JSON.Get("modelSettings").Map()
+		for _, holder := range []gjson.Result{source.JSON, models[family], models[model]} {
+			if value := holder.Get("autoCompactWindow"); value.Type == gjson.Number && value.Int() >= 100_000 {
+				window = new(value.Int())
+			} else if value.Str == "auto" {
+				window = nil
+			}
+		}
+		if enabled := source.JSON.Get("autoCompactEnabled"); enabled.IsBool() {
+			off = !enabled.Bool()
+		}
+	}
+	return window, off
+}
+
+// CompactionOffInConfig reports whether the client's own .claude.json turns auto-compaction off.
+func CompactionOffInConfig(home, configDir string) bool {
+	if configDir == ConfigDir(home, "") {
+		configDir = home
+	}
+	text, _ := ReadFile(configDir + "/.claude.json")
+	return gjson.Get(text, "autoCompactEnabled").Type == gjson.False
 }

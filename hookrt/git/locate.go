@@ -3,6 +3,8 @@ package git
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -74,5 +76,7 @@ func Locate(home, project, cwd string) place.Place {
 	if found.Top != "" && !place.Within(files.Real(home), files.Real(found.Top)) {
 		at.Checkout, at.Repository, at.Branch = found.Top, filepath.Base(cmp.Or(found.Main, found.Top)), found.Branch
 	}
+	_, err := os.Stat(at.Tree)
+	at.Removed = errors.Is(err, fs.ErrNotExist)
 	return at
 }

@@ -32,3 +32,6 @@ func Invocation(pid int) (args, env []string) {
 	n := min(int(binary.NativeEndian.Uint32(data)), len(words))
 	return words[:n], words[n:]
 }
+
+// Of these clocks, only the first goes on while the machine sleeps.
+const runningClock, awakeClock = unix.CLOCK_MONOTONIC_RAW, unix.CLOCK_UPTIME_RAW

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"golang.org/x/sys/unix"
 )
 
 // bootID tells a start time from the same one after a restart, since start times count from boot.
@@ -38,3 +40,6 @@ func Invocation(pid int) (args, env []string) {
 	}
 	return list("cmdline"), list("environ")
 }
+
+// Of these clocks, only the first goes on while the machine is suspended.
+const runningClock, awakeClock = unix.CLOCK_BOOTTIME, unix.CLOCK_MONOTONIC

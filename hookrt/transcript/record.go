@@ -252,7 +252,7 @@ func (l line) queue() record.Record {
 	switch {
 	case words.IsNotification(l.content.Str):
 	case l.operation == "enqueue":
-		return record.Record{Kind: record.Queued}
+		return record.Record{Kind: record.Queued, Text: plain.Head(l.content.Str, 200)}
 	case l.operation == "dequeue", l.operation == "remove":
 		return record.Record{Kind: record.Unqueued}
 	case l.operation == "popAll":

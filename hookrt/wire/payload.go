@@ -70,6 +70,8 @@ func Parse(payload string) (policy.Hook, error) {
 			if size := value.Get("context_window_size").Int(); size > 0 && size < 1<<40 {
 				h.Window = &size
 			}
+		case "stop_hook_active":
+			h.Continued = value.Bool()
 		case "agent_id":
 			h.Agent = value.Str
 		case "agent_transcript_path":
@@ -88,7 +90,7 @@ func Parse(payload string) (policy.Hook, error) {
 			input = value
 		case "tool_calls":
 			value.ForEach(func(_, call gjson.Result) bool {
-				h.Calls = append(h.Calls, callOf(call.Get("tool_name").Str, call.Get("tool_input")))
+				h.Calls = append(h.Calls, FinishedCall(call))
 				return true
 			})
 		case "background_tasks":

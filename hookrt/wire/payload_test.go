@@ -83,7 +83,7 @@ func TestRecordedPayloads(t *testing.T) {
 			want.Background = append(want.Background, turn.Task{ID: task.Get("id").Str, What: task.Get("description").Str})
 		}
 		if keys.subject != "" && len(got.Calls) > 0 {
-			want.Calls = []turn.Call{{Tool: "Bash", Subject: raw.Get(keys.subject).Str, Digest: got.Calls[0].Digest}}
+			want.Calls = []turn.Call{{Tool: "Bash", Subject: raw.Get(keys.subject).Str, Digest: got.Calls[0].Digest, Outcome: got.Calls[0].Outcome}}
 		}
 		missing := keys.reason != "" && got.Reason == "" || keys.text != "" && got.Text == "" || keys.subject != "" && got.Calls == nil
 		if missing || !reflect.DeepEqual(got, want) {

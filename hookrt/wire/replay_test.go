@@ -103,8 +103,8 @@ func (r *replay) session(path, text string) {
 				continue
 			}
 			r.seen[id] = true
-			call := wire.ResultOf(gjson.Parse(fmt.Sprintf(`{"tool_name":%s,"tool_input":%s,"tool_response":%s}`,
-				use.Get("name").Raw, use.Get("input").Raw, block.Get("content").Raw)))
+			call := wire.FinishedCall(gjson.Parse(fmt.Sprintf(`{"tool_name":%s,"tool_input":%s,"tool_response":%s}`,
+				use.Get("name").Raw, use.Get("input").Raw, block.Get("content").Raw))).Outcome
 			r.count["calls"]++
 			made = append(made, use.Get("name").Str+" "+cmp.Or(use.Get("input.command").Str, use.Get("input").Raw))
 			switch failed := block.Get("is_error").Bool(); {

@@ -11,6 +11,7 @@ import (
 	"github.com/hookmgr/hookmgr/policy/plain"
 	"github.com/hookmgr/hookmgr/policy/progress"
 	"github.com/hookmgr/hookmgr/policy/redact"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 // failureOpenings begin the client's words for a call that failed or was denied. The payload has no flag for it.
@@ -18,17 +19,21 @@ var failureOpenings = []string{
 	"Exit code ", "<tool_use_error>", "Command failed: ", "Request failed ", "Agent type '",
 	"File does not exist", "File content (", "File has been ", "EACCES: ", "EISDIR: ", "ENOENT: ",
 	"Permission to use ", "Permission for this ", "Permission denied by hook", "PreToolUse:", "[hookmgr] The operator ",
-	"Claude requested permissions ", "This command requires approval", "This Bash command contains ",
+	"Auto mode could not ", `Working directory "`, "Claude requested permissions ", "This command requires approval", "This Bash command contains ",
 	"The user doesn't want to ", "[Request interrupted ",
 }
 
 // mcpOpenings begin an MCP tool's successes that are not content blocks: structured, empty, or too large to show.
 var mcpOpenings = []string{"{", "(mcp__", "<persisted-output>", "Error: result ("}
 
-// ResultOf reads one element of PostToolBatch's tool_calls.
-func ResultOf(element gjson.Result) progress.Call {
+// FinishedCall reads one element of PostToolBatch's tool_calls.
+func FinishedCall(element gjson.Result) turn.Call {
 	call := callOf(element.Get("tool_name").Str, element.Get("tool_input"))
-	response := element.Get("tool_response")
+	call.Outcome = outcomeOf(call, element.Get("tool_response"))
+	return call
+}
+
+func outcomeOf(call turn.Call, response gjson.Result) progress.Call {
 	text, result := response.Str, digest.Of(fmt.Sprint(call.Digest))
 	opens := func(opening string) bool { return strings.HasPrefix(text, opening) }
 	switch {

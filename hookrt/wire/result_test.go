@@ -13,7 +13,7 @@ import (
 )
 
 func resultOf(tool, input, response string) progress.Call {
-	return wire.ResultOf(gjson.Parse(fmt.Sprintf(`{"tool_name":%q,"tool_input":%s,"tool_response":%s}`, tool, input, response)))
+	return wire.FinishedCall(gjson.Parse(fmt.Sprintf(`{"tool_name":%q,"tool_input":%s,"tool_response":%s}`, tool, input, response))).Outcome
 }
 
 func TestResultsDifferByCallAndByAnswer(t *testing.T) {

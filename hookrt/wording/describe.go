@@ -9,6 +9,7 @@ import (
 	"github.com/hookmgr/hookmgr/policy/alert"
 	"github.com/hookmgr/hookmgr/policy/clock"
 	"github.com/hookmgr/hookmgr/policy/config"
+	"github.com/hookmgr/hookmgr/policy/meter"
 	"github.com/hookmgr/hookmgr/policy/plain"
 	"github.com/hookmgr/hookmgr/policy/redact"
 	"github.com/hookmgr/hookmgr/policy/settings"
@@ -34,6 +35,9 @@ func (v View) Describe(c config.Config, now time.Time) string {
 		}
 		line("Context", "%s", v.contextText(now))
 		line("Spent", "%s", settings.Spent{Tokens: v.Tokens, Cycles: v.Cycles})
+		if cost := Cost(v.CostUSD, v.Quota); cost != "" {
+			line("Cost", "%s", cost)
+		}
 	}
 	if v.Handover != nil {
 		line("Handover", "%s, at %s", v.Handover.Path, clock.Show(v.Handover.At, now))
@@ -51,6 +55,21 @@ func (v View) Describe(c config.Config, now time.Time) string {
 		line("Needs you", "%s", need)
 	}
 	return strings.TrimSuffix(b.String(), "\n")
+}
+
+// Cost gives the money and the quota used, as far as they are known.
+func Cost(usd *float64, quota *meter.Quota) string {
+	var parts []string
+	if usd != nil {
+		parts = append(parts, fmt.Sprintf("$%.2f", *usd))
+	}
+	if quota != nil && quota.FiveHour != nil {
+		parts = append(parts, fmt.Sprintf("5h %.0f%%", quota.FiveHour.UsedPercent))
+	}
+	if quota != nil && quota.SevenDay != nil {
+		parts = append(parts, fmt.Sprintf("week %.0f%%", quota.SevenDay.UsedPercent))
+	}
+	return strings.Join(parts, ", ")
 }
 
 func (v View) contextText(now time.Time) string {

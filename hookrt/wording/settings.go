@@ -35,6 +35,8 @@ func (v Voice) setting(name settings.Name) (line string, set bool) {
 		return "An idle session is nudged at least every " + clock.Length(s.Interval()), s.Every != nil
 	case settings.Budgeted:
 		return v.budget(), s.Budget != nil
+	case settings.Reserve:
+		return either(s.Reserve > 0, fmt.Sprintf("Reserve: %d%% of the subscription is left for you", s.Reserve), "No reserve")
 	case settings.DoneWhen:
 		return either(s.DoneWhen != "", "The goal ends when this exits 0 at a stop: `"+note.Excerpt(s.DoneWhen)+"`", "No done-when command")
 	case settings.Screen:

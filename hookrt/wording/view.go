@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy/mail"
+	"github.com/hookmgr/hookmgr/policy/meter"
 
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/alert"
@@ -39,6 +40,9 @@ type View struct {
 	Pending int   `json:"pending"`
 	Cycles  int64 `json:"cycles"`
 	Tokens  int64 `json:"tokens"`
+	// CostUSD is the client's own figure for the goal, and Quota the subscription's use.
+	CostUSD *float64     `json:"cost_usd"`
+	Quota   *meter.Quota `json:"quota"`
 	// Settings describes the options that are set, and Attention what needs the operator.
 	Settings  []string `json:"settings"`
 	Attention []string `json:"attention"`
@@ -58,6 +62,9 @@ func ViewOf(s *policy.Session, lastTick *time.Time, now time.Time) View {
 		return v
 	}
 	v.Objective, v.Cycles, v.Tokens, v.Handover = redact.Text(g.Objective.Text), g.Spent.Cycles, g.Spent.Tokens, s.Handovers.Last
+	if v.Quota = s.Meter.Quota; s.Meter.Read != nil || g.Spent.Money > 0 {
+		v.CostUSD = new(g.Spent.Money.Dollars())
+	}
 	if g.Until != nil {
 		v.Until = local(*g.Until)
 	}

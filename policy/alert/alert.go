@@ -19,6 +19,7 @@ type Topic string
 const (
 	API         Topic = "api"
 	Stuck       Topic = "stuck"
+	Obstacle    Topic = "waiting"
 	Dialog      Topic = "dialog"
 	Interrupted Topic = "interrupted"
 	Hung        Topic = "hung"

@@ -1,7 +1,10 @@
 // Package caller says who is calling: which client, and whether a command is the operator's or an agent's.
 package caller
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Process identifies a process. Start tells it from a later one with the same pid.
 type Process struct {
@@ -40,9 +43,10 @@ type Client struct {
 	// PluginDir is set when the hooks are the plugin's.
 	PluginDir string `json:"plugin_dir,omitempty"`
 	ConfigDir string `json:"config_dir,omitempty"`
-	// CompactWindow and CompactPercent are the environment's overrides, where it has them.
+	// CompactWindow, CompactPercent and CompactOff are the environment's overrides, where it has them.
 	CompactWindow  *int64 `json:"compact_window,omitempty"`
 	CompactPercent *int64 `json:"compact_percent,omitempty"`
+	CompactOff     bool   `json:"compact_off,omitempty"`
 }
 
 // Wakeable reports whether the client stays after a turn.
@@ -50,7 +54,6 @@ func (c Client) Wakeable() bool { return !c.Headless || c.Streams }
 
 // Settings are the client's settings that bear on hookmgr.
 type Settings struct {
-	CompactWindow *int64
 	// DefaultMode is the permission mode that a client starts in.
 	DefaultMode Mode
 	// Inbound is crossSessionInbound.
@@ -71,16 +74,23 @@ const (
 	ModeBypass      Mode = "bypassPermissions"
 )
 
-// ModeIn is the permission mode that a client's command line gives, if any.
-func ModeIn(args []string) Mode {
+// FlagValue is the last value that a command line gives a flag.
+func FlagValue(args []string, flag string) (value string, given bool) {
 	for i, arg := range args {
-		if mode, ok := strings.CutPrefix(arg, "--permission-mode="); ok {
-			return Mode(mode)
-		} else if arg == "--permission-mode" && i+1 < len(args) {
-			return Mode(args[i+1])
-		} else if arg == "--dangerously-skip-permissions" {
-			return ModeBypass
+		if joined, ok := strings.CutPrefix(arg, flag+"="); ok {
+			value, given = joined, true
+		} else if arg == flag && i+1 < len(args) {
+			value, given = args[i+1], true
 		}
 	}
-	return ""
+	return value, given
+}
+
+// ModeIn is the permission mode that a client's command line gives, if any.
+func ModeIn(args []string) Mode {
+	if slices.Contains(args, "--dangerously-skip-permissions") {
+		return ModeBypass
+	}
+	mode, _ := FlagValue(args, "--permission-mode")
+	return Mode(mode)
 }

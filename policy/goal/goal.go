@@ -2,13 +2,16 @@
 package goal
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy/clock"
 	"github.com/hookmgr/hookmgr/policy/digest"
 	"github.com/hookmgr/hookmgr/policy/grammar"
+	"github.com/hookmgr/hookmgr/policy/meter"
 	"github.com/hookmgr/hookmgr/policy/note"
+	"github.com/hookmgr/hookmgr/policy/progress"
 	"github.com/hookmgr/hookmgr/policy/settings"
 	"github.com/hookmgr/hookmgr/policy/turn"
 )
@@ -67,7 +70,15 @@ type Goal struct {
 	LastTry  *time.Time     `json:"last_try,omitempty"`
 	Outage   *Outage        `json:"outage,omitempty"`
 	Progress Progress       `json:"progress,omitzero"`
+	Evidence progress.State `json:"evidence,omitzero"`
+	Broken   Broken         `json:"broken,omitzero"`
 	Spent    settings.Spent `json:"spent,omitzero"`
+	// Contested means that another tool's Stop hook has been seen to keep a turn going.
+	Contested bool `json:"contested,omitempty"`
+	// Slept is how long the machine had slept in all, at the last look.
+	Slept *time.Duration `json:"slept,omitempty"`
+	// LastBatches counts the tool batches since the last handover was asked for.
+	LastBatches int `json:"last_batches,omitempty"`
 	// Briefed is the digest of the brief that the model has in its context.
 	Briefed digest.Digest `json:"briefed,omitempty"`
 	// Unmet is the output of a done-when command that the agent has yet to see.
@@ -77,6 +88,7 @@ type Goal struct {
 // New starts a goal. An agent's always has an end.
 func New(objective Objective, end *grammar.End, byAgent, inSettings bool, now time.Time) *Goal {
 	g := &Goal{Objective: objective, Standing: Active, ByAgent: byAgent, InSettings: inSettings, Started: now, LastWord: now}
+	g.LiftHold(now)
 	if byAgent && (end == nil || end.Never) {
 		end = &grammar.End{At: now.Add(agentsLength)}
 	} else if limit := now.Add(agentsLimit); byAgent && end.At.After(limit) {
@@ -108,7 +120,7 @@ func (g *Goal) Stands() bool { return g != nil && g.Standing != Ended }
 
 // Stop gives the goal a standing other than active.
 func (g *Goal) Stop(standing Standing, why note.Note, now time.Time) {
-	g.Standing, g.Why, g.Since, g.Hold = standing, why, now, nil
+	g.Standing, g.Why, g.Since, g.Hold, g.LastBatches = standing, why, now, nil, 0
 }
 
 // Activate makes the goal active and due.
@@ -117,7 +129,7 @@ func (g *Goal) Activate(now time.Time) {
 		g.Briefed = 0
 	}
 	g.Standing, g.Why, g.Since, g.Outage, g.LastWord = Active, note.Note{}, time.Time{}, nil, now
-	g.LiftHold()
+	g.LiftHold(now)
 }
 
 // SetEnd sets the end time. A nil end leaves it as it is.
@@ -138,12 +150,12 @@ func (g *Goal) SetObjective(objective Objective) {
 // HearOperator notes a word from the operator.
 func (g *Goal) HearOperator(now time.Time) { g.LastWord = now }
 
-// LimitReached returns the end time or budget that the goal has reached, if any.
-func (g *Goal) LimitReached(budget *settings.Budget, now time.Time) (why note.Note, reached bool) {
+// LimitReached returns the end time or budget that the goal has reached, if any. Price is that of a request.
+func (g *Goal) LimitReached(budget *settings.Budget, price meter.Money, now time.Time) (why note.Note, reached bool) {
 	switch {
 	case g.Until != nil && !now.Before(*g.Until):
 		return note.EndTime.With().At(*g.Until), true
-	case budget.UsedUp(g.Spent):
+	case budget.UsedUp(g.Spent, price):
 		return note.BudgetSpent.With(budget.Limit.String()), true
 	}
 	return note.Note{}, false
@@ -167,18 +179,38 @@ func (g *Goal) CanHandOver(t *turn.Turn, now time.Time) bool {
 	return g.Is(Active) && t.Phase != turn.Exited && !late && !neverRan && !g.Silenced()
 }
 
-// Overruns reports whether the goal has taken too long to wind down.
+// Overruns reports whether the goal has taken too long to wind down, or with its budget spent too many requests.
 func (g *Goal) Overruns(now time.Time) bool {
-	return g.WindsDown() && clock.Passed(CloseLimit, g.Since, now)
+	return g.WindsDown() && (clock.Passed(CloseLimit, g.Since, now) || g.Why.Kind == note.BudgetSpent && g.LastBatches > settings.HandoverRequests)
 }
+
+// NoteLastBatch counts a batch of the last handover.
+func (g *Goal) NoteLastBatch() { g.LastBatches++ }
+
+// Contest notes that another tool's Stop hook has kept a turn going.
+func (g *Goal) Contest() { g.Contested = true }
+
+// NoteSleep takes the machine's total of sleep, and returns how long it has slept since the last look.
+func (g *Goal) NoteSleep(total time.Duration) (slept time.Duration) {
+	if g.Slept != nil && (total-*g.Slept).Abs() < time.Minute {
+		return 0
+	}
+	slept, g.Slept = max(total-*cmp.Or(g.Slept, &total), 0), &total
+	return slept
+}
+
+// SpendMoney counts money.
+func (g *Goal) SpendMoney(amount meter.Money) { g.Spent.Money += amount }
 
 // StandDown is what the goal's end, for this reason, means to a conversation that may still be at work.
 func (g *Goal) StandDown(why note.Note, now time.Time) *turn.StandDown {
-	from := now
-	if g.WindsDown() {
-		from = g.Since
+	halt := now.Add(CloseLimit)
+	if g.WindsDown() && g.Why.Kind == note.BudgetSpent {
+		halt = now
+	} else if g.WindsDown() {
+		halt = g.Since.Add(CloseLimit)
 	}
-	return &turn.StandDown{Why: why, Since: now, Told: g.Is(HandingOver), HaltAt: new(from.Add(CloseLimit))}
+	return &turn.StandDown{Why: why, Since: now, Told: g.Is(HandingOver), HaltAt: &halt}
 }
 
 // SpendTokens counts tokens, while hookmgr steers.

@@ -11,6 +11,9 @@ import (
 // floorReminder is how long the operator has the floor before they are reminded of it.
 const floorReminder = 10 * time.Minute
 
+// RemarkFloor is how long they keep it after a remark.
+const RemarkFloor = 3 * time.Minute
+
 // Hold keeps an active goal from being armed until it is due. With no due time it lasts until it is lifted.
 type Hold struct {
 	Why   note.Note  `json:"why"`
@@ -71,13 +74,18 @@ func (g *Goal) Interrupt(why note.Note, now time.Time) Outcome {
 	return Outcome{Held: g.Hold}
 }
 
+// KeepFloor leaves the operator the floor for a little longer, after a turn that they began with it.
+func (g *Goal) KeepFloor(now time.Time) Outcome {
+	return g.hold(note.OperatorsFloor.Because(note.Remarked.With()), RemarkFloor, now)
+}
+
 // FloorUnused reports whether the operator has had the floor for so long that they may have forgotten.
 func (g *Goal) FloorUnused(now time.Time) bool {
-	return g.HeldFor(note.OperatorsFloor) && clock.Passed(floorReminder, g.Hold.Since, now)
+	return g.HeldFor(note.OperatorsFloor) && g.Hold.Due == nil && clock.Passed(floorReminder, g.Hold.Since, now)
 }
 
 // LiftHold makes the goal due at once, with a clean record.
-func (g *Goal) LiftHold() { g.Hold, g.Progress.Strikes, g.Progress.Waits = nil, 0, 0 }
+func (g *Goal) LiftHold(now time.Time) { g.Hold, g.Progress = nil, Progress{Since: now} }
 
 // Restart notes that a new client has the conversation, for which the waits of the old one mean nothing.
 // One that hookmgr launched was due.

@@ -2,6 +2,7 @@ package goal
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -46,12 +47,16 @@ func (f Failure) Limit(recorded *time.Time, zone func(string) *time.Location, no
 	return clock.Limit{}
 }
 
-// transient reports whether an error passes by itself. A dropped connection can come under any type.
+// transient reports whether an error passes by itself. A dropped connection or a server's fault can come under any type.
 func (f Failure) transient() bool {
 	message := strings.ToLower(f.Message)
-	return slices.Contains([]string{"server_error", "overloaded", "rate_limit", "max_output_tokens"}, f.Type) ||
-		slices.ContainsFunc([]string{"connection error", "unable to connect", "econn", "socket", "timed out", "network"},
-			func(sign string) bool { return strings.Contains(message, sign) })
+	status, _ := strconv.Atoi(f.status())
+	return slices.Contains([]string{"server_error", "overloaded", "rate_limit"}, f.Type) || status >= 500 || status == 408 ||
+		status != 400 && slices.ContainsFunc(passingSigns, func(sign string) bool { return strings.Contains(message, sign) })
+}
+
+var passingSigns = []string{
+	"connection error", "unable to connect", "econn", "socket", "timed out", "network", "overloaded", "internal server error", "malformed response",
 }
 
 // untilNextTry is the wait that keeps tries a minute apart.

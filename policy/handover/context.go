@@ -3,17 +3,12 @@ package handover
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy/record"
 )
 
 const (
-	// compactReserve is how far below its window the client compacts.
-	compactReserve = 33_000
-	// unknownTrigger is 80% of the smallest window.
-	unknownTrigger = 160_000
 	// rateSpan is about how far back the fill rate looks.
 	rateSpan = 30 * time.Minute
 	// curveStep is the growth between two readings that a long turn writes to the journal.
@@ -28,6 +23,8 @@ type Context struct {
 	Window *int64 `json:"window,omitempty"`
 	// Trigger is where the next compaction is expected.
 	Trigger *int64 `json:"trigger,omitempty"`
+	// Earlier is where one came in the project before hookmgr saw any.
+	Earlier *int64 `json:"earlier,omitempty"`
 	// Base is an earlier reading, from which the fill rate is measured.
 	Base *Reading `json:"base,omitempty"`
 	// Logged is the step of the curve that the journal has.
@@ -56,7 +53,7 @@ type Compaction struct {
 
 // Fresh is an empty context on the same model.
 func (c Context) Fresh(byRollover bool) Context {
-	fresh := Context{Window: c.Window}
+	fresh := Context{Window: c.Window, Earlier: c.Earlier}
 	if byRollover {
 		fresh.Rolled = &Rolled{}
 	}
@@ -90,8 +87,11 @@ func (c *Context) Measure(r record.Record, now time.Time) {
 	}
 }
 
+// Learn takes an earlier compaction.
+func (c *Context) Learn(earlier *int64) { c.Earlier = earlier }
+
 // Compact forgets the readings.
-func (c *Context) Compact() { *c = Context{Window: c.Window, Trigger: c.Trigger} }
+func (c *Context) Compact() { *c = Context{Window: c.Window, Trigger: c.Trigger, Earlier: c.Earlier} }
 
 // NewStep reports whether the reading is worth an entry, which gives the report a curve through a turn that has no stops.
 func (c *Context) NewStep() bool {
@@ -100,23 +100,6 @@ func (c *Context) NewStep() bool {
 	}
 	c.Logged = *c.Tokens / curveStep
 	return true
-}
-
-// Estimate puts the trigger at the lowest of the client's own rule, which its overrides can only lower,
-// and the compactions that have been seen.
-func (c *Context) Estimate(override, percent *int64, seen []int64) {
-	size, trigger := int64(200_000), int64(unknownTrigger)
-	if c.Window != nil {
-		size, trigger = *c.Window, *c.Window-compactReserve
-	}
-	if override != nil {
-		size = min(size, max(*override, 100_000))
-		trigger = min(trigger, size-compactReserve)
-	}
-	if percent != nil && *percent > 0 && *percent < 100 {
-		trigger = min(trigger, size**percent/100)
-	}
-	c.Trigger = new(slices.Min(append(seen, trigger)))
 }
 
 // WorthRollingOver reports whether a fresh session would have more room than this one had.

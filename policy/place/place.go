@@ -22,6 +22,16 @@ type Place struct {
 	Checkout   string `json:"checkout,omitempty"`
 	Repository string `json:"repository,omitempty"`
 	Branch     string `json:"branch,omitempty"`
+	// Removed means that Tree is gone.
+	Removed bool `json:"removed,omitempty"`
+}
+
+// After takes a tree that has lost its checkout as removed, since a single write makes the folder again.
+func (p Place) After(before Place) Place {
+	if p.Tree == before.Tree && before.Checkout != "" && !Within(p.Checkout, before.Checkout) {
+		p.Checkout, p.Repository, p.Removed = before.Checkout, before.Repository, true
+	}
+	return p
 }
 
 // Own are the user's and hookmgr's own folders.

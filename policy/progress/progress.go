@@ -19,8 +19,8 @@ const (
 	markAfter = 4
 	// batchCalls is the most that a batch counts for: one wide request is no loop.
 	batchCalls = 4
-	// waitGap or more between two batches is waiting.
-	waitGap = time.Minute
+	// WaitGap or more between two batches is waiting.
+	WaitGap = time.Minute
 
 	keptForGoal  = 256
 	keptForAgent = 32
@@ -57,6 +57,7 @@ const (
 
 // Cycle is the evidence since the last stop.
 type Cycle struct {
+	Calls      int  `json:"calls,omitempty"`
 	NewContent bool `json:"new_content,omitempty"`
 	NewResults int  `json:"new_results,omitempty"`
 	// Failure is the latest that no new result has followed.
@@ -103,6 +104,7 @@ func (s *State) NeedsContent(b Batch) bool {
 // Record takes in a batch.
 func (s *State) Record(b Batch, content digest.Digest) Brake {
 	s.see(content)
+	s.Cycle.Calls += len(b.Calls)
 	for _, call := range b.Calls {
 		if call.Failure != "" {
 			s.Cycle.Failure = call.Failure
@@ -129,7 +131,6 @@ func (s *State) Record(b Batch, content digest.Digest) Brake {
 }
 
 // EndCycle returns the evidence of the cycle that ends with this content, and begins the next.
-// Called as the goal is set, it keeps the first content from counting as new.
 func (s *State) EndCycle(content digest.Digest) Cycle {
 	s.see(content)
 	s.EndAgent("")
@@ -138,13 +139,20 @@ func (s *State) EndCycle(content digest.Digest) Cycle {
 	return ended
 }
 
+// NeedsStart tells whether the content is still to be read for the first time, before a cycle's first call.
+func (s *State) NeedsStart() bool { return s.Reached == 0 && s.Cycle.Calls == 0 }
+
+// Start takes the content that the work begins from.
+func (s *State) Start(content digest.Digest) { s.see(content) }
+
 // EndAgent forgets an agent that has stopped.
 func (s *State) EndAgent(id string) { delete(s.Agents, id) }
 
 func (s *State) see(content digest.Digest) {
 	if content != 0 && remember(&s.Contents, content, keptForGoal) {
 		s.Reached++
-		s.Cycle.NewContent = true
+		// The first content has nothing to differ from.
+		s.Cycle.NewContent = s.Reached > 1
 	}
 }
 
@@ -154,7 +162,7 @@ func (s *State) keep(id string, a agent) {
 		s.Agents = map[string]agent{}
 	}
 	if _, known := s.Agents[id]; !known && len(s.Agents) >= keptAgents {
-		maps.DeleteFunc(s.Agents, func(id string, old agent) bool { return id != "" && a.LastAt.Sub(old.LastAt) >= waitGap })
+		maps.DeleteFunc(s.Agents, func(id string, old agent) bool { return id != "" && a.LastAt.Sub(old.LastAt) >= WaitGap })
 		if id != "" && len(s.Agents) >= keptAgents {
 			return
 		}
@@ -170,7 +178,7 @@ func (a agent) after(b Batch) agent {
 	}
 	if moved || a.LastAt.IsZero() {
 		a.Run = run{Since: b.At}
-	} else if b.At.Sub(a.LastAt) >= waitGap {
+	} else if b.At.Sub(a.LastAt) >= WaitGap {
 		a.Run.Quick = 0
 	}
 	if !moved {

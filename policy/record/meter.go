@@ -23,6 +23,10 @@ type Tally struct {
 
 // Add returns the tokens of a record that have not been counted yet.
 func (m *Meter) Add(r Record) int64 {
+	if r.Kind == Compaction && r.Context != nil {
+		// Its request reads the whole context, and has no record of its own.
+		return *r.Context
+	}
 	if r.Message == 0 {
 		return r.Tokens
 	}

@@ -64,7 +64,7 @@ type Record struct {
 	Tokens int64
 	// Final marks an answer that ends its cycle.
 	Final bool
-	// Text is a final answer, or the session that a conversation moved to.
+	// Text is a final answer, a queued prompt, or the session that a conversation moved to.
 	Text string
 	// Error is the type of an error.
 	Error string

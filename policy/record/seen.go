@@ -31,6 +31,8 @@ type Seen struct {
 	Error    string `json:"error,omitempty"`
 	// Queued counts what the operator has typed ahead.
 	Queued int `json:"queued,omitempty"`
+	// StopTyped means that one of those is a command that stops the work.
+	StopTyped bool `json:"stop_typed,omitempty"`
 	// Reset is the end of the usage limit that the last cycle met.
 	Reset *time.Time `json:"reset,omitempty"`
 	// ContinuesAs is the background session that the operator moved this conversation to.
@@ -71,10 +73,7 @@ func (seen *Seen) ReadOn(read Reader, path string, each func(Record)) (grew *tim
 
 // Take brings the picture up to date, and returns the record's tokens that were not counted yet.
 func (seen *Seen) Take(r Record) (tokens int64) {
-	if r.Kind == Answer {
-		tokens = seen.Meter.Add(r)
-	}
-	if r.Sidechain {
+	if tokens = seen.Meter.Add(r); r.Sidechain {
 		return tokens
 	}
 	switch r.Kind {
@@ -104,6 +103,7 @@ func (seen *Seen) Take(r Record) (tokens int64) {
 		seen.Queued = 0
 	case Context, Compaction:
 	}
+	seen.StopTyped = seen.StopTyped && seen.Queued > 0
 	return tokens
 }
 
@@ -114,7 +114,10 @@ func (seen *Seen) CycleBegan() { seen.Last, seen.Reset = "", nil }
 func (seen *Seen) CycleDropped() { seen.Last = EndedEarly }
 
 // ClientIdle notes a client that runs no tool, and has run all that was typed.
-func (seen *Seen) ClientIdle() { seen.Open, seen.Queued = nil, 0 }
+func (seen *Seen) ClientIdle() { seen.Open, seen.Queued, seen.StopTyped = nil, 0, false }
+
+// NoteStop notes that the record just taken queues a command that stops the work.
+func (seen *Seen) NoteStop() { seen.StopTyped = true }
 
 // Exists reports whether the file was there at the last look.
 func (seen *Seen) Exists() bool { return seen.Meter.Cursor.Inode != 0 }

@@ -6,16 +6,17 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/hookmgr/hookmgr/policy/clock"
 	"github.com/hookmgr/hookmgr/policy/grammar"
 	"github.com/hookmgr/hookmgr/policy/launch"
-	"github.com/hookmgr/hookmgr/policy/plain"
+	"github.com/hookmgr/hookmgr/policy/meter"
 )
 
 // Settings are a session's settings. The zero value is the default.
 type Settings struct {
-	Every           *time.Duration `json:"every,omitempty"`
-	Budget          *Budget        `json:"budget,omitempty"`
+	Every  *time.Duration `json:"every,omitempty"`
+	Budget *Budget        `json:"budget,omitempty"`
+	// Reserve is the percentage of a subscription that is left for the operator.
+	Reserve         int            `json:"reserve,omitempty"`
 	DoneWhen        string         `json:"done_when,omitempty"`
 	Hands           *Hands         `json:"hands,omitempty"`
 	MaxWorkers      *int           `json:"max_workers,omitempty"`
@@ -36,6 +37,7 @@ type Name string
 const (
 	Every       Name = "every"
 	Budgeted    Name = "budget"
+	Reserve     Name = "reserve"
 	DoneWhen    Name = "done-when"
 	Screen      Name = "hands"
 	Workers     Name = "workers"
@@ -47,45 +49,7 @@ const (
 )
 
 // Names lists the settings in the order in which they are shown.
-var Names = []Name{Every, Budgeted, DoneWhen, Screen, Workers, Handover, HandoverAt, Questions, Permissions, Revive}
-
-// Spent is an amount of work.
-type Spent struct {
-	Tokens int64 `json:"tokens,omitempty"`
-	Cycles int64 `json:"cycles,omitempty"`
-}
-
-// String writes the measures that are not zero.
-func (s Spent) String() string {
-	tokens, cycles := clock.Tokens(s.Tokens)+" tokens", plain.Count(s.Cycles, "cycle")
-	switch {
-	case s.Cycles == 0:
-		return tokens
-	case s.Tokens == 0:
-		return cycles
-	}
-	return cycles + " and " + tokens
-}
-
-// Budget limits the work done since it was set. A measure that is not limited is absent from Limit.
-type Budget struct {
-	Limit Spent `json:"limit"`
-	From  Spent `json:"from,omitzero"`
-}
-
-// Used is how much of a goal's spending counts against the budget.
-func (b *Budget) Used(spent Spent) Spent {
-	return Spent{Tokens: spent.Tokens - b.From.Tokens, Cycles: spent.Cycles - b.From.Cycles}
-}
-
-// UsedUp reports whether there is a budget, and a goal's spending has reached it.
-func (b *Budget) UsedUp(spent Spent) bool {
-	if b == nil {
-		return false
-	}
-	used := b.Used(spent)
-	return b.Limit.Tokens > 0 && used.Tokens >= b.Limit.Tokens || b.Limit.Cycles > 0 && used.Cycles >= b.Limit.Cycles
-}
+var Names = []Name{Every, Budgeted, Reserve, DoneWhen, Screen, Workers, Handover, HandoverAt, Questions, Permissions, Revive}
 
 // Hands gives or withholds the screen. At Until it turns into its opposite.
 type Hands struct {
@@ -109,8 +73,11 @@ func (s *Settings) Set(command grammar.Command, spent Spent) Name {
 		s.Every = &c.Interval
 		return Every
 	case grammar.Budget:
-		s.setBudget(Spent{Tokens: c.Tokens, Cycles: c.Cycles}, spent)
+		s.setBudget(Spent{Tokens: c.Tokens, Cycles: c.Cycles, Money: meter.Money(c.Cents) * meter.Cent}, spent)
 		return Budgeted
+	case grammar.Reserve:
+		s.Reserve = c.Percent
+		return Reserve
 	case grammar.DoneWhen:
 		s.DoneWhen = c.Command
 		return DoneWhen
@@ -136,26 +103,6 @@ func (s *Settings) Set(command grammar.Command, spent Spent) Name {
 		return Permissions
 	}
 	return ""
-}
-
-// setBudget replaces the limit on one measure, counted from now, or with none given removes them all.
-func (s *Settings) setBudget(limit, spent Spent) {
-	b := *cmp.Or(s.Budget, &Budget{})
-	switch s.Budget = &b; {
-	case limit.Tokens > 0:
-		b.Limit.Tokens, b.From.Tokens = limit.Tokens, spent.Tokens
-	case limit.Cycles > 0:
-		b.Limit.Cycles, b.From.Cycles = limit.Cycles, spent.Cycles
-	default:
-		s.Budget = nil
-	}
-}
-
-// RestartBudget makes the budget count from the start of a new goal.
-func (s *Settings) RestartBudget() {
-	if s.Budget != nil {
-		s.Budget = &Budget{Limit: s.Budget.Limit}
-	}
 }
 
 // SetRevive turns revival on, or with no recipe off.

@@ -56,7 +56,7 @@ func (t *Turn) CloseDialogs() { t.Dialogs = nil }
 // ReconcileDialogs takes the client's word for whether it waits, which covers dialogs that no hook shows.
 func (t *Turn) ReconcileDialogs(status Status, now time.Time) {
 	// With nothing at work, what the client waits on is a panel that the operator opened.
-	atWork := t.Phase == Running || slices.ContainsFunc(t.Subagents, func(a Subagent) bool { return a.Stopped == nil })
+	atWork := t.Phase == Running || t.SubagentsRun()
 	switch {
 	case status == StatusWaiting && len(t.Dialogs) == 0 && atWork && t.Quiet(record.Lag, now):
 		t.Dialogs = []Dialog{{What: note.UnknownDialog.With(), Since: t.Heard}}

@@ -79,6 +79,11 @@ func (t *Turn) stopAllSubagents(now time.Time) {
 	}
 }
 
+// SubagentsRun reports whether any does.
+func (t *Turn) SubagentsRun() bool {
+	return slices.ContainsFunc(t.Subagents, func(a Subagent) bool { return a.ID != "" && a.Stopped == nil })
+}
+
 // ForgetSubagents drops those that nothing counts any more.
 func (t *Turn) ForgetSubagents() { t.Subagents = nil }
 
@@ -92,7 +97,7 @@ func (t *Turn) MeterSubagents(read record.Reader, main string, now time.Time) (t
 		path := cmp.Or(a.Transcript, filepath.Join(strings.TrimSuffix(main, ".jsonl"), "subagents", "agent-"+a.ID+".jsonl"))
 		scan := read(path, &a.Meter.Cursor, func(r record.Record) {
 			// A subagent that is sent back to work has its earlier messages in the same file.
-			if r.Kind == record.Answer && (r.At == nil || a.Since.Sub(*r.At) < time.Second) {
+			if r.At == nil || a.Since.Sub(*r.At) < time.Second {
 				tokens += a.Meter.Add(r)
 			}
 		})

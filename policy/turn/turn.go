@@ -8,6 +8,7 @@ import (
 	"github.com/hookmgr/hookmgr/policy/clock"
 	"github.com/hookmgr/hookmgr/policy/digest"
 	"github.com/hookmgr/hookmgr/policy/note"
+	"github.com/hookmgr/hookmgr/policy/progress"
 	"github.com/hookmgr/hookmgr/policy/record"
 )
 
@@ -42,6 +43,10 @@ const (
 	ByClient   Cause = "client"
 	ByGoal     Cause = "goal"
 	ByMail     Cause = "mail"
+	// ByPeer is another agent's message by the client's own messaging, or a prompt that the operator scheduled.
+	ByPeer Cause = "peer"
+	// Unprompted went on although hookmgr let the turn end.
+	Unprompted Cause = "unprompted"
 )
 
 // Stage is how far a turn has come toward its first answer.
@@ -61,6 +66,8 @@ type Exit string
 const (
 	Crashed Exit = ""
 	Cleared Exit = "clear"
+	// Retired is the supervisor's stop of an idle background session, which it does not report.
+	Retired Exit = "retired"
 	// Moved stands for the reason that the client does not give when a conversation moves to the background.
 	Moved Exit = "moved"
 )
@@ -89,7 +96,15 @@ type Call struct {
 	Path string
 	// Subject is the command, prompt, question or address that the call is about.
 	Subject string
+	// Outcome is set once the call has finished.
+	Outcome progress.Call
 }
+
+// Unguarded are the tools that change nothing and that no setting denies, for which no PreToolUse hook is started.
+var Unguarded = []string{"Read", "Grep", "Glob", "LSP", "ToolSearch", "TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate"}
+
+// MayWrite reports whether the call can change a file.
+func (c Call) MayWrite() bool { return !slices.Contains(Unguarded, c.Tool) }
 
 // Schedules reports whether the call sets up a prompt for later.
 func (c Call) Schedules() bool { return c.Tool == "CronCreate" || c.Tool == "ScheduleWakeup" }
@@ -109,6 +124,8 @@ type Turn struct {
 	Began *time.Time `json:"began,omitempty"`
 	// Typed is when the operator last typed a prompt.
 	Typed *time.Time `json:"typed,omitempty"`
+	// Remark means that the operator began this cycle while they had the floor.
+	Remark bool `json:"remark,omitempty"`
 	// InBatch holds from a batch's first guarded call to its results.
 	InBatch bool `json:"in_batch,omitempty"`
 	// Streak counts continuations since the last tool call.
@@ -135,7 +152,17 @@ func (t *Turn) Begin(cause Cause, stage Stage, now time.Time) {
 	}
 	if t.Phase, t.Cause, t.Heard = Running, cause, now; cause == ByOperator {
 		t.Typed = &now
+	} else {
+		t.Remark = false
 	}
+}
+
+// NoteRemark notes whether the operator began the cycle while they had the floor.
+func (t *Turn) NoteRemark(remark bool) { t.Remark = remark && t.Cause == ByOperator }
+
+// Sleep leaves out of a silence the time that the machine slept.
+func (t *Turn) Sleep(d time.Duration, now time.Time) {
+	t.Heard = t.Heard.Add(min(d, max(now.Sub(t.Heard), 0)))
 }
 
 // Watched reports whether the operator began the running cycle, and so lately that they are likely to be there.
@@ -171,11 +198,8 @@ func (t *Turn) BeginBatch() (first bool) {
 	return first
 }
 
-// EndBatch notes that the results of a batch have come, and reports whether it had a guarded call.
-func (t *Turn) EndBatch() (guarded bool) {
-	guarded, t.InBatch, t.Streak = t.InBatch, false, 0
-	return guarded
-}
+// EndBatch notes that the results of a batch have come.
+func (t *Turn) EndBatch() { t.InBatch, t.Streak = false, 0 }
 
 // Continued counts a stop that did not end the turn.
 func (t *Turn) Continued() { t.Streak++ }

@@ -43,12 +43,15 @@ func TicketIn(prompt string) *launch.Ticket {
 
 // IsNotification reports whether a prompt was not typed: the client wraps its own, and those of other agents, in a tag.
 func IsNotification(prompt string) bool {
-	return slices.ContainsFunc([]string{"<task-notification>", "<cross-session-message", "<teammate-message", "<agent-message", "<channel"},
+	return IsTaskNews(prompt) || slices.ContainsFunc([]string{"<cross-session-message", "<teammate-message", "<agent-message", "<channel"},
 		func(tag string) bool { return strings.HasPrefix(prompt, tag) })
 }
+
+// IsTaskNews reports whether a prompt tells of background work or a hook.
+func IsTaskNews(prompt string) bool { return strings.HasPrefix(prompt, "<task-notification>") }
 
 // IsWake reports whether a prompt is one of hookmgr's own wakes.
 func IsWake(prompt string) bool {
 	head := plain.Head(prompt, 400)
-	return strings.HasPrefix(prompt, "<task-notification>") && !strings.Contains(head, "<task-id>") && strings.Contains(head, Tag)
+	return IsTaskNews(prompt) && !strings.Contains(head, "<task-id>") && strings.Contains(head, Tag)
 }

@@ -33,13 +33,15 @@ const (
 // The refusals of tool calls and dialogs, the end of a goal, and the objective of a shift.
 const (
 	Guard = label + "Only the operator ends, pauses or changes a goal, or changes hookmgr's files. They do it by typing " +
-		"/manage, for example `/manage off`. The goal stands. If nothing more can be done, a final message with the line " +
+		"/manage, for example `/manage off`. The goal stands. If nothing more can be done, a final message that closes with " +
 		"`BLOCKED: <reason>` alerts them."
 	Declined = label + "The operator is away, so nobody can answer. The question is kept for their report. They want you " +
 		"to decide it yourself, note the assumption in your next message, and go on."
 	Permission = label + "The operator has chosen to deny whatever needs their approval. They want you to find " +
 		"a way that needs none, or to note this step for them and go on with other work."
 	Released = label + "The goal is over, by the operator's word or one of their limits. No more work on it is wanted, beyond leaving the step at hand in a sound state."
+	Looping  = label + "The last dozen tool calls gave nothing new, and the working tree has not changed. The operator wants another " +
+		"approach, a wait of a minute or more between polls, or a final message that closes with `BLOCKED: <reason>`. More of the same is halted."
 	NoPlan   = label + "The operator is away and could not approve a plan. They want you to plan as you go."
 	HandsOff = label + "The operator has withheld the screen (hands off). They want you to do without it, or to note this step for them."
 
@@ -69,9 +71,9 @@ func Brief(g *goal.Goal, set settings.Settings, rules string, now time.Time) str
 	if g.Until != nil {
 		text += ", and it runs until " + clock.Show(*g.Until, now)
 	}
-	return text + ". It comes back at every stop, so saying that it is done does not end it: what is wanted then is to " +
-		"check the work and take the next most useful step. If nothing can be done without the operator, a final message " +
-		"with the line `BLOCKED: <reason>` alerts them."
+	return text + ". It comes back at every stop, and the next useful step toward it is then wanted. Work outside the objective, and idle " +
+		"improvements, are not wanted. Once it is met and checked, a final message that closes with the line `DONE: <summary>` says so. " +
+		"If nothing can be done without the operator, one that closes with `BLOCKED: <reason>` alerts them."
 }
 
 // BriefDigest covers what the brief says, but not the wording of its times, which changes at midnight.
@@ -102,8 +104,17 @@ func boundsText(o settings.Settings) string {
 // Reminder stands for a brief that the model still has.
 func Reminder(g *goal.Goal) string {
 	const head, tail = label + "The goal stands, and only the operator ends it: ",
-		"\nThe next useful step is wanted, or a line `BLOCKED: <reason>` if there is none."
+		"\nThe next step is wanted, or a last line `DONE: <summary>` or `BLOCKED: <reason>`."
 	return head + plain.Line(g.Objective.Text, reminderLimit-len(head)-len(tail)) + tail
+}
+
+// CheckClaim answers a DONE line, or checks in on one that has stood.
+func CheckClaim(stood bool) string {
+	if stood {
+		return label + "This is a check-in on finished work. If nothing has come up, no work is wanted, and the same `DONE:` line will do."
+	}
+	return label + "You have said that it is done. The operator wants that checked once against each part of the objective. " +
+		"What is missing is to be done. If nothing is, no change is wanted, and the message closes with the `DONE:` line again."
 }
 
 // Unmet says that the done-when command failed.

@@ -61,9 +61,10 @@ func TestWorkStartsAgainAfterAKillAndResume(t *testing.T) {
 		t.Errorf("the fork made %d requests, want 1", got)
 	}
 
-	// The live fork has the same place, and must not take the command meant for the goal.
+	// The live fork is what the folder's name means, and the answer points to the goal.
 	s.Kill()
-	n.wantIn("the answer", n.must("manage", "shop", "off"), "Goal ended")
+	n.wantIn("the refusal", n.Hookmgr(n.dir, "manage", "shop", "off").Stderr, "no goal", "hookmgr manage "+id[:8])
+	n.wantIn("the answer", n.must("manage", id[:8], "off"), "Goal ended")
 	n.Open(n.dir, rig.Resume(id))
 	n.staysQuiet("after off")
 }

@@ -59,8 +59,8 @@ func TestMainLoopNeedsNothingUndocumented(t *testing.T) {
 	n.tick()
 	n.goesOn()
 
-	n.must("manage", "shop", "also bump the version")
-	n.API.WaitText(0, "also bump the version")
+	n.must("manage", "shop", "bump the version")
+	n.API.WaitText(0, "bump the version")
 	n.goesOn()
 
 	// With no record of the queue, the typed command waits for the turn that ends every ten minutes.
@@ -73,7 +73,7 @@ func TestMainLoopNeedsNothingUndocumented(t *testing.T) {
 	n.Skip(10 * time.Minute)
 	s.WaitScreen("Goal ended")
 	n.staysQuiet("after off")
-	if heard := n.API.Heard("also bump the version"); len(heard) != 1 {
+	if heard := n.API.Heard("bump the version"); len(heard) != 1 {
 		t.Errorf("the instruction arrived %d times", len(heard))
 	}
 }

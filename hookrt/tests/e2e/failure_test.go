@@ -18,13 +18,13 @@ func TestUsageLimitIsWaitedOut(t *testing.T) {
 	n.waitView("the exact reset time", func(v wording.View) bool { return v.State == policy.Limited && v.NextDue.Equal(reset) })
 	n.waitAlert("usage limit")
 
-	n.wantIn("the answer", n.must("manage", "shop", "also bump the version"), "when the work goes on")
+	n.wantIn("the answer", n.must("manage", "shop", "bump the version"), "when the work goes on")
 	n.Skip(reset.Sub(n.Now()) - 30*time.Second)
 	n.staysQuiet("before the reset")
 	from := n.API.Script(diligent())
 	n.Skip(30 * time.Second)
 	n.tick()
-	n.API.WaitText(from, "also bump the version")
+	n.API.WaitText(from, "bump the version")
 	n.goesOn()
 }
 

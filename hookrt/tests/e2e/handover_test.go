@@ -63,7 +63,7 @@ func (s *scribe) next(r rig.Request) rig.Reply {
 		s.made = 0
 		return rig.Say("I am done.")
 	}
-	return rig.Bash(fmt.Sprintf("echo step %d && sleep 0.1", r.Index))
+	return rig.Bash(fmt.Sprintf("echo step %d >> work.log && sleep 0.1", r.Index))
 }
 
 // asksPerCompaction counts the handover requests before each compaction.
@@ -157,7 +157,7 @@ func TestHandoverTargets(t *testing.T) {
 	// Each goal ends after one cycle, with a last handover.
 	lastHandover := func() string {
 		from := n.API.Count()
-		s.Submit("/manage keep the build green")
+		s.Submit("/manage set: keep the build green")
 		asked := n.API.WaitText(from, lastAsked)
 		n.waitView("a written handover", func(v wording.View) bool { return v.State == policy.Ended && v.Handover != nil })
 		s.WaitStatus("idle")

@@ -136,12 +136,12 @@ func TestResumeFromAShellWakesTheSessionAfterACd(t *testing.T) {
 	}
 
 	n.must("manage", "shop", "also", "bump", "the", "version")
-	told := n.API.WaitText(from, "also bump the version")
+	told := n.API.WaitText(from, "bump the version")
 	n.API.WaitCount(told.Index + 6)
 	n.Skip(time.Minute)
 	n.tick()
 	n.API.WaitCount(n.API.Count() + 6)
-	if heard := n.API.Heard("also bump the version"); len(heard) != 1 {
+	if heard := n.API.Heard("bump the version"); len(heard) != 1 {
 		t.Errorf("the instruction arrived %d times", len(heard))
 	}
 }

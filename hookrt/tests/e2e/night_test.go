@@ -109,13 +109,13 @@ func (n *night) waitAlert(text string) string {
 	return n.alerts(text)[0]
 }
 
-// diligent is an agent that runs a new command in each cycle, and then claims to be done.
+// diligent is an agent that changes a file in each cycle, and then claims to be done.
 func diligent() rig.Script {
 	return func(r rig.Request) rig.Reply {
 		if r.AfterTool || r.Compacting {
 			return rig.Say("I am done.")
 		}
-		return rig.Bash(fmt.Sprintf("sleep 0.2; echo step %d", r.Index))
+		return rig.Bash(fmt.Sprintf("sleep 0.2; echo step %d | tee -a work.log", r.Index))
 	}
 }
 

@@ -62,7 +62,7 @@ func TestResultsAreReadAsTheClientWordsThem(t *testing.T) {
 	w.Open(dir).Submit("try each")
 	for i, c := range cases {
 		element := hooks.Wait("PostToolBatch", 2*i+2).Get("tool_calls.0")
-		first, second := wire.ResultOf(hooks.Wait("PostToolBatch", 2*i+1).Get("tool_calls.0")), wire.ResultOf(element)
+		first, second := wire.FinishedCall(hooks.Wait("PostToolBatch", 2*i+1).Get("tool_calls.0")).Outcome, wire.FinishedCall(element).Outcome
 		if first.Result != second.Result || (second.Failure == "") != (c.failure == "") || !strings.Contains(second.Failure, c.failure) {
 			t.Errorf("%+v, then %+v from %.900s", first, second, element.Raw)
 		}

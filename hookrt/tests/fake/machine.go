@@ -10,8 +10,10 @@ import (
 	"github.com/hookmgr/hookmgr/policy/alert"
 	"github.com/hookmgr/hookmgr/policy/caller"
 	"github.com/hookmgr/hookmgr/policy/config"
+	"github.com/hookmgr/hookmgr/policy/digest"
 	"github.com/hookmgr/hookmgr/policy/handover"
 	"github.com/hookmgr/hookmgr/policy/mail"
+	"github.com/hookmgr/hookmgr/policy/meter"
 	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
@@ -21,6 +23,8 @@ type Machine struct {
 	// Fail says which effects fail, and Checked is the result of any done-when command.
 	Fail    func(policy.Effect) error
 	Checked policy.Checked
+	// Content is that of every working tree.
+	Content digest.Digest
 
 	now time.Time
 	out Outcome
@@ -34,7 +38,7 @@ type Outcome struct {
 	Ring    bool
 	Alerts  []alert.Notice
 	Journal []policy.Entry
-	Check   *policy.Check
+	Gather  *policy.Gather
 	Spill   *policy.WriteBrief
 	Copy    *policy.CopyHandover
 	Launch  *policy.Launch
@@ -44,7 +48,7 @@ type Outcome struct {
 func New(store Store) *Machine {
 	return &Machine{Fail: func(policy.Effect) error { return nil }, World: World{
 		Store: store, Files: map[string]string{}, Dead: map[int]bool{}, Children: map[int]bool{}, Statuses: map[string]turn.Status{},
-		Checkouts: []string{Project}, Receipts: map[string]mail.Worded{},
+		Checkouts: []string{Project}, Receipts: map[string]mail.Worded{}, Readings: map[string]*meter.Reading{},
 		transcripts: map[string]*transcript{}, links: map[caller.Process]caller.Link{},
 	}}
 }
@@ -139,10 +143,15 @@ func (m *Machine) Do(s *policy.Session, effect policy.Effect) error {
 	return nil
 }
 
-// Check gives Checked.
-func (m *Machine) Check(c policy.Check) policy.Checked {
-	m.out.Check, m.Checked.Command = &c, c.Command
-	return m.Checked
+// Gather gives Content and Checked, if they are asked for.
+func (m *Machine) Gather(_ string, need policy.Gather) (found policy.Evidence) {
+	if m.out.Gather, m.Checked.Command = &need, need.Check; need.Check != "" {
+		found.Checked = &m.Checked
+	}
+	if need.Checkout != "" {
+		found.Content = m.Content
+	}
+	return found
 }
 
 // PutReceipt adds to Receipts.

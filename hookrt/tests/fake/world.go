@@ -15,6 +15,7 @@ import (
 	"github.com/hookmgr/hookmgr/policy/handover"
 	"github.com/hookmgr/hookmgr/policy/launch"
 	"github.com/hookmgr/hookmgr/policy/mail"
+	"github.com/hookmgr/hookmgr/policy/meter"
 	"github.com/hookmgr/hookmgr/policy/place"
 	"github.com/hookmgr/hookmgr/policy/record"
 	"github.com/hookmgr/hookmgr/policy/turn"
@@ -40,6 +41,11 @@ type World struct {
 	ClientSettings      caller.Settings
 	Configured          config.Config
 	ProjectSink         handover.Sink
+	Compaction          handover.Compacting
+	Earlier             *int64
+	Asleep              time.Duration
+	// Readings are by session.
+	Readings map[string]*meter.Reading
 	// Env is the clients' environment.
 	Env    []string
 	Args   []string
@@ -169,6 +175,18 @@ func (f *World) Compactions(root string, window int64) []int64 {
 	}
 	return sizes[max(len(sizes)-3, 0):]
 }
+
+// Compacting is Compaction.
+func (f *World) Compacting(*policy.Session) handover.Compacting { return f.Compaction }
+
+// EarlierCompaction is Earlier.
+func (f *World) EarlierCompaction(*policy.Session) *int64 { return f.Earlier }
+
+// Reading reads Readings.
+func (f *World) Reading(id string) *meter.Reading { return f.Readings[id] }
+
+// Slept is Asleep.
+func (f *World) Slept() time.Duration { return f.Asleep }
 
 // Own folders are the default ones under Home.
 func (*World) Own() place.Own {

@@ -71,7 +71,7 @@ func TestPayloadLimit(t *testing.T) {
 	s.letsGo(s.cappedHook("yes"), "limit of 64 MiB")
 
 	large := s.Payload("PostToolBatch", `{"tool_calls":[{"tool_name":"Bash","tool_response":"`+strings.Repeat("x", 63<<20)+`"}]}`)
-	if got := s.cappedHook("cat").Stdin(large).Run(); got != (rig.Result{}) || !s.State().Goal.Progress.Made {
+	if got := s.cappedHook("cat").Stdin(large).Run(); got != (rig.Result{}) || s.State().Goal.Evidence.Cycle.NewResults != 1 {
 		t.Errorf("a payload under the limit: %.500s", got)
 	}
 	if got := s.cappedHook("cat").Stdin(`{"a":` + strings.Repeat("[", 100_000)).Run(); got.Code != 0 || told(got.Stdout) == "" {

@@ -39,6 +39,9 @@ func (s Screen) Status(views []wording.View) string {
 			if named[v.Name] > 1 {
 				v.Objective = "#" + plain.ShortID(v.SessionID) + " " + v.Objective
 			}
+			if cost := wording.Cost(v.CostUSD, v.Quota); cost != "" {
+				v.Objective = cost + " · " + v.Objective
+			}
 			out.line("  ", fit(v.Objective, s.Width-2))
 			if !report.Explains(needs, v.Reason) {
 				out.line("  ", s.paint(dim, fit("↳ "+v.Reason, s.Width-2)))
@@ -133,6 +136,9 @@ func (s Screen) Detail(v wording.View, config config.Config, recent []report.Lin
 // StatusLine is a session in one line, with what matters most first, since the end may be cut.
 func (s Screen) StatusLine(v wording.View) string {
 	parts := []string{"hookmgr: " + s.state(v).text}
+	if cost := wording.Cost(v.CostUSD, v.Quota); cost != "" {
+		parts = append(parts, cost)
+	}
 	if needs := report.Needs(v); len(needs) > 0 {
 		parts = append(parts, "! "+fit(needs[0], s.Width))
 	}

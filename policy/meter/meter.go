@@ -1,0 +1,130 @@
+// Package meter follows the client's own figures for money and quota, which only its status line receives.
+package meter
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+)
+
+// silentAfter is how many requests may go by with no reading before the readings count as stopped.
+const silentAfter = 6
+
+// Money is in millionths of a US dollar.
+type Money int64
+
+// Cent is a hundredth of a dollar.
+const Cent Money = 10_000
+
+// Dollars is the amount as the client gives it.
+func (m Money) Dollars() float64 { return float64(m) / float64(100*Cent) }
+
+func (m Money) String() string { return strings.TrimSuffix(fmt.Sprintf("$%.2f", m.Dollars()), ".00") }
+
+// Window is how much of one of a subscription's limits is used.
+type Window struct {
+	UsedPercent float64   `json:"used_percent"`
+	ResetsAt    time.Time `json:"resets_at"`
+}
+
+// Quota is a subscription's windows, as far as they are known.
+type Quota struct {
+	FiveHour *Window `json:"five_hour"`
+	SevenDay *Window `json:"seven_day"`
+}
+
+// Reading is what the status line of one session has been told so far.
+type Reading struct {
+	At time.Time `json:"at"`
+	// Total is the client's own, which falls back after a crash. Cost adds up its rises.
+	Total Money  `json:"total"`
+	Cost  Money  `json:"cost"`
+	Quota *Quota `json:"quota,omitempty"`
+}
+
+// Then is the reading that follows. An answer that does not report the quota leaves the last one.
+func (r Reading) Then(total Money, quota *Quota, now time.Time) Reading {
+	return Reading{At: now, Total: total, Cost: r.Cost + max(total-r.Total, 0), Quota: cmp.Or(quota, r.Quota)}
+}
+
+// Meter is what a goal has taken from its session's readings.
+type Meter struct {
+	// Counted is the Cost up to which they have been counted. While it is nil, what went before the goal is unknown.
+	Counted *Money `json:"counted,omitempty"`
+	// Read is the time of the last reading.
+	Read  *time.Time `json:"read,omitempty"`
+	Quota *Quota     `json:"quota,omitempty"`
+	// Unread counts the requests since the last reading, and Unpriced those since the cost last rose.
+	Unread   int `json:"unread,omitempty"`
+	Unpriced int `json:"unpriced,omitempty"`
+	// Price is what a request has cost lately.
+	Price Money `json:"price,omitempty"`
+}
+
+// Start counts from the session's present reading. With none, it counts from nothing in a conversation that is new.
+func Start(r *Reading, newConversation bool) Meter {
+	switch {
+	case r != nil:
+		return Meter{Counted: &r.Cost}
+	case newConversation:
+		return Meter{Counted: new(Money(0))}
+	}
+	return Meter{}
+}
+
+// InNextSession is the meter in a session whose own total starts at nothing.
+func (m Meter) InNextSession() Meter { m.Counted = new(Money(0)); return m }
+
+// Take returns what has been spent since the last reading. If a quota is needed, only a reading with one counts as such.
+func (m *Meter) Take(r *Reading, needsQuota bool, now time.Time) (spent Money) {
+	if r != nil && (m.Read == nil || !r.At.Equal(*m.Read)) {
+		if spent = max(r.Cost-*cmp.Or(m.Counted, &r.Cost), 0); spent > 0 {
+			m.Price, m.Unpriced = spent/Money(max(m.Unpriced, 1)), 0
+		}
+		if m.Counted, m.Read, m.Quota = &r.Cost, &r.At, cmp.Or(r.Quota, m.Quota); m.Quota != nil || !needsQuota {
+			m.Unread = 0
+		}
+	}
+	if q := m.Quota; q != nil {
+		m.Quota = &Quota{q.FiveHour.at(now), q.SevenDay.at(now)}
+	}
+	return spent
+}
+
+// at gives nil for a window that has been reset.
+func (w *Window) at(now time.Time) *Window {
+	if w == nil || !now.Before(w.ResetsAt) {
+		return nil
+	}
+	return w
+}
+
+// Request counts one.
+func (m *Meter) Request() { m.Unread, m.Unpriced = m.Unread+1, m.Unpriced+1 }
+
+// Expect starts the count of requests with no reading afresh, for a limit that has just been set.
+func (m *Meter) Expect() { m.Unread = 0 }
+
+// Silent reports whether the readings have stopped.
+func (m *Meter) Silent() bool { return m.Unread >= silentAfter }
+
+// Behind reports whether a decision should wait for a reading, with so much money left, or nil for no budget. The
+// client runs its status line only when the work pauses.
+func (m *Meter) Behind(left *Money) bool {
+	return !m.Silent() && (m.Unread >= 2 || m.Unread == 1 && left != nil && (m.Price == 0 || *left < 7*m.Price))
+}
+
+// Reserved returns the window, if any, in which no more than the operator's share is left. The five hours do not count
+// if they reset before the goal's end.
+func (m *Meter) Reserved(percent int, end *time.Time) (name string, w *Window) {
+	full := func(w *Window) bool { return w != nil && w.UsedPercent >= float64(100-percent) }
+	switch q := m.Quota; {
+	case q == nil || percent == 0:
+	case full(q.SevenDay):
+		return "week", q.SevenDay
+	case full(q.FiveHour) && (end == nil || !q.FiveHour.ResetsAt.Before(*end)):
+		return "five-hour window", q.FiveHour
+	}
+	return "", nil
+}

@@ -8,10 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hookmgr/hookmgr/hookrt/git"
-	"github.com/hookmgr/hookmgr/hookrt/spread"
 	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/address"
@@ -26,20 +24,18 @@ type Listed struct {
 	Address address.Candidate
 }
 
-// eachID runs visit on every stored session, several at a time.
+// eachID runs visit on every stored session.
 func (r *Runtime) eachID(visit func(id string) error) error {
 	ids, err := r.Store.IDs()
 	if err != nil {
 		return err
 	}
-	errs := make([]error, len(ids))
-	spread.Over(len(ids), func() func(int) {
-		return func(i int) {
-			if err := visit(ids[i]); !errors.Is(err, statefile.ErrUnknown) {
-				errs[i] = err
-			}
+	var errs []error
+	for _, id := range ids {
+		if err := visit(id); !errors.Is(err, statefile.ErrUnknown) {
+			errs = append(errs, err)
 		}
-	})
+	}
 	return errors.Join(errs...)
 }
 
@@ -61,17 +57,13 @@ func (r *Runtime) Glance(id string) (*policy.Session, error) {
 // Sessions lists the sessions, dead ones too, by name. The error names those that could not be read,
 // and comes with the rest.
 func (r *Runtime) Sessions() ([]Listed, error) {
-	var mu sync.Mutex
 	var all []Listed
 	err := r.eachID(func(id string) error {
 		s, err := r.Glance(id)
 		if err != nil {
 			return err
 		}
-		listed := Listed{s, r.Address(s.ID, s.Label(), s.Place.Project, s.Running())}
-		mu.Lock()
-		defer mu.Unlock()
-		all = append(all, listed)
+		all = append(all, Listed{s, r.Address(s.ID, s.Label(), s.Place.Project, s.Running())})
 		return nil
 	})
 	slices.SortFunc(all, func(a, b Listed) int {

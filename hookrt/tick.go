@@ -2,7 +2,6 @@ package hookrt
 
 import (
 	"errors"
-	"sync"
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/proc"
@@ -23,7 +22,6 @@ func (r *Runtime) Tick() error {
 		return err
 	}
 	stampErr := r.Store.SetStamp(statefile.TickStamp, r.Now())
-	var mu sync.Mutex
 	var decided []Result
 	err = r.eachID(func(id string) error {
 		if r.nothingDue(id) {
@@ -35,8 +33,6 @@ func (r *Runtime) Tick() error {
 			return err
 		}
 		r.pass().ring(res)
-		mu.Lock()
-		defer mu.Unlock()
 		decided = append(decided, res)
 		return nil
 	})

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -65,4 +66,14 @@ func usageHint(err error) string {
 		return "`hookmgr " + command + " --help` shows how it is used"
 	}
 	return "`hookmgr --help` lists the commands"
+}
+
+// version is set for a release, with -ldflags "-X main.version=…".
+var version string
+
+func versionLine() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return "hookmgr " + info.Main.Version
+	}
+	return "hookmgr " + version
 }

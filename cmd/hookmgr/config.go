@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hookmgr/hookmgr/hookrt"
@@ -57,16 +56,14 @@ func (c configCmd) Run(r *hookrt.Runtime) error {
 
 // keys returns the option that was named, or all of them.
 func (c configCmd) keys() ([]config.Key, error) {
-	keys := config.Keys()
 	if c.Key == "" && !c.Unset {
-		return keys, nil
-	}
-	name := strings.NewReplacer("_", "-", ".", "-").Replace(strings.ToLower(c.Key))
-	if i := slices.IndexFunc(keys, func(key config.Key) bool { return key.Name == name }); i >= 0 {
-		return keys[i : i+1], nil
+		return config.Keys(), nil
 	}
 	var names []string
-	for _, key := range keys {
+	for _, key := range config.Keys() {
+		if key.Name == strings.NewReplacer("_", "-", ".", "-").Replace(strings.ToLower(c.Key)) {
+			return []config.Key{key}, nil
+		}
 		names = append(names, key.Name)
 	}
 	return nil, fmt.Errorf("%q is not an option. They are: %s", c.Key, strings.Join(names, ", "))

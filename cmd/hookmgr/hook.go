@@ -1,8 +1,6 @@
 package main
 
-import (
-	"github.com/hookmgr/hookmgr/hookrt"
-)
+import "github.com/hookmgr/hookmgr/hookrt"
 
 type hookCmd struct {
 	Wake bool `help:"Answer as an entry that can wake an idle session."`

@@ -15,27 +15,22 @@ type sinceFlag struct {
 	Since string `placeholder:"TIME" help:"Leave out what came before: 8h, 20:00, yesterday, Mon 18:00, 2026-01-09."`
 }
 
-// since returns nil if the flag was not given.
-func (f sinceFlag) since(r *hookrt.Runtime) (*time.Time, error) {
-	if f.Since == "" {
-		return nil, nil
+// open returns the journal of the session that was named, or all of them, and the flag's time if it was given.
+func (f sinceFlag) open(r *hookrt.Runtime, session string) (journals []history.Journal, since *time.Time, err error) {
+	if f.Since != "" {
+		at, err := report.ParseSince(f.Since, r.Now())
+		if err != nil {
+			return nil, nil, fmt.Errorf("--since: %w", err)
+		}
+		since = &at
 	}
-	at, err := report.ParseSince(f.Since, r.Now())
-	if err != nil {
-		return nil, fmt.Errorf("--since: %w", err)
-	}
-	return &at, nil
-}
-
-// journalsOf returns the journal of the session that was named, or all of them.
-func journalsOf(r *hookrt.Runtime, session string) ([]history.Journal, error) {
 	if session != "" {
 		journal, err := history.Find(r, session)
-		return []history.Journal{journal}, err
+		return []history.Journal{journal}, since, err
 	}
-	all, err := history.All(r)
+	journals, err = history.All(r)
 	warn(err)
-	return all, nil
+	return journals, since, nil
 }
 
 // nothingFound completes a sentence about an empty result, and says what to do next.

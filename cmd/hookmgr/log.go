@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
@@ -36,7 +35,7 @@ Examples:
 }
 
 func (c logCmd) Run(r *hookrt.Runtime) error {
-	since, err := c.since(r)
+	journals, since, err := c.open(r, c.Session)
 	if err != nil {
 		return err
 	}
@@ -45,15 +44,10 @@ func (c logCmd) Run(r *hookrt.Runtime) error {
 	} else if c.Lines == nil && c.Follow && since == nil {
 		c.Lines = new(followLines)
 	}
-	journals, err := journalsOf(r, c.Session)
-	if err != nil {
-		return err
-	}
 	if c.Session == "" {
 		journals = append(journals, history.Faults())
 	}
-	feed := history.NewFeed(r, since, !c.JSON)
-	lines, err := feed.Read(journals)
+	lines, err := history.Read(r, journals, since, !c.JSON)
 	warn(err)
 	if len(lines) == 0 && !c.JSON {
 		printf("%s", nothingFound(r, "The log has nothing", since))
@@ -70,25 +64,20 @@ func (c logCmd) Run(r *hookrt.Runtime) error {
 		if c.Session == "" {
 			journals = history.WithNew(r, journals)
 		}
-		if lines, err = feed.Read(journals); err != nil {
+		if lines, err = history.Read(r, journals, since, !c.JSON); err != nil {
 			return err
 		}
 	}
 }
 
 func (c logCmd) print(log *screen.Log, lines []history.Line) error {
-	for batch := range slices.Chunk(lines, 1000) {
-		var text strings.Builder
-		for _, line := range batch {
-			if c.JSON {
-				text.WriteString(encodeJSON(line.Row(), ""))
-			} else {
-				text.WriteString(log.Line(line.Name, line.Line))
-			}
-		}
-		if err := show(text.String()); err != nil {
-			return err
+	var text strings.Builder
+	for _, line := range lines {
+		if c.JSON {
+			text.WriteString(encodeJSON(line, ""))
+		} else {
+			text.WriteString(log.Line(line.Name, line.Line))
 		}
 	}
-	return nil
+	return show(text.String())
 }

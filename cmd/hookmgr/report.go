@@ -46,8 +46,6 @@ type pageFlag struct {
 	file   string
 }
 
-var _ kong.BoolMapperValue = (*pageFlag)(nil)
-
 // IsBool keeps kong from asking for a value.
 func (pageFlag) IsBool() bool { return true }
 
@@ -65,11 +63,7 @@ func (f *pageFlag) Decode(ctx *kong.DecodeContext) error {
 }
 
 func (c reportCmd) Run(r *hookrt.Runtime) error {
-	since, err := c.since(r)
-	if err != nil {
-		return err
-	}
-	journals, err := journalsOf(r, c.Session)
+	journals, since, err := c.open(r, c.Session)
 	if err != nil {
 		return err
 	}

@@ -61,23 +61,19 @@ func show(text string) error {
 	return err
 }
 
-func printJSON[T any](value T) error { return show(jsonText(value)) }
+func printJSON(value any) error { return show(jsonText(value)) }
 
-func jsonText[T any](value T) string { return encodeJSON(value, "  ") }
+func jsonText(value any) string { return encodeJSON(value, "  ") }
 
 // encodeJSON spells out what could steer a terminal, which JSON itself allows in a string.
-func encodeJSON[T any](value T, indent string) string {
+func encodeJSON(value any, indent string) string {
 	var encoded, safe strings.Builder
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", indent)
 	warn(encoder.Encode(value))
-	text := encoded.String()
-	if plain.Block(text) == text {
-		return text
-	}
-	for _, r := range text {
-		if char := string(r); plain.Block(char) == char {
+	for _, r := range encoded.String() {
+		if r <= '~' || plain.Block(string(r)) == string(r) {
 			safe.WriteRune(r)
 		} else {
 			fmt.Fprintf(&safe, `\u%04x`, r)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -36,28 +37,20 @@ Examples:
 func (c waitCmd) Run(r *hookrt.Runtime) error {
 	by, _ := r.Caller()
 	if mail.IsID(c.Target) {
-		return c.forReceipt(r, by.Session)
+		session, err := r.Holder(c.Target)
+		if err != nil {
+			return err
+		}
+		if err := r.BeginWait(by.Session, session); err != nil {
+			return err
+		}
+		return c.await(r, session, c.Target)
 	}
-	return c.forTurn(r, by.Session)
-}
-
-func (c waitCmd) forReceipt(r *hookrt.Runtime, self string) error {
-	session, err := r.Holder(c.Target)
+	s, err := r.Find(hookrt.Query{Text: c.Target, Self: by.Session, Sending: true})
 	if err != nil {
 		return err
 	}
-	if err := r.BeginWait(self, session); err != nil {
-		return err
-	}
-	return c.await(r, session, c.Target)
-}
-
-func (c waitCmd) forTurn(r *hookrt.Runtime, self string) error {
-	s, err := r.Find(hookrt.Query{Text: c.Target, Self: self, Sending: true})
-	if err != nil {
-		return err
-	}
-	if err := r.BeginWait(self, s.ID); err != nil {
+	if err := r.BeginWait(by.Session, s.ID); err != nil {
 		return err
 	}
 	id, err := r.Watch(s)
@@ -103,19 +96,12 @@ func waitError(id string, last hookrt.Progression) error {
 	if !last.Receipt.Status.Final() {
 		message += fmt.Sprintf(". `hookmgr wait %s` takes the wait up again", id)
 	}
-	switch last.Result {
-	case policy.ResultCompleted:
-		if last.Detail != "" {
-			warnf("%s", last.Detail)
-		}
-		return nil
-	case policy.ResultTimedOut:
-		return exitError{4, message}
-	case policy.ResultApproval:
-		return exitError{5, message}
-	case policy.ResultUnverifiable:
-		return exitError{6, message}
-	default:
-		return exitError{3, message}
+	if last.Result != policy.ResultCompleted {
+		statuses := map[policy.Result]int{policy.ResultTimedOut: 4, policy.ResultApproval: 5, policy.ResultUnverifiable: 6}
+		return exitError{cmp.Or(statuses[last.Result], 3), message}
 	}
+	if last.Detail != "" {
+		warnf("%s", last.Detail)
+	}
+	return nil
 }

@@ -33,7 +33,7 @@ func Build(entries []policy.Entry, present *Present, since, now time.Time) (Sess
 	since = since.In(now.Location())
 	b := builder{since: since, Session: Session{
 		Attention: []string{}, Outages: []Outage{}, Compactions: []time.Time{}, Handovers: []Event{},
-		Timeline: []Span{}, Context: make([]Reading, 0, len(entries)+2),
+		Timeline: []Span{}, Context: []Reading{},
 		Questions: Notes(entries, since, policy.EntryQuestion),
 		Denials:   Notes(entries, since, policy.EntryDenied, policy.EntryRefused),
 		Alerts:    Notes(entries, since, policy.EntryAlert),
@@ -43,8 +43,8 @@ func Build(entries []policy.Entry, present *Present, since, now time.Time) (Sess
 		// What was spent before a journal's oldest entry belongs to no time that can be shown.
 		b.spent = entries[0].Spent
 	}
-	for i := range entries {
-		b.take(&entries[i])
+	for _, e := range entries {
+		b.take(e)
 	}
 	if present != nil {
 		b.catchUp(present, now)
@@ -57,9 +57,8 @@ func Build(entries []policy.Entry, present *Present, since, now time.Time) (Sess
 	return b.Session, len(b.Timeline) > 0
 }
 
-func (b *builder) take(e *policy.Entry) {
+func (b *builder) take(e policy.Entry) {
 	b.advance(e.At)
-	inSpan := !b.at.Before(b.since)
 	switch e.Kind {
 	case policy.EntryStarted:
 		b.Objective, b.Reason, b.spent, b.outageTokens = e.Text, "", settings.Spent{}, -1
@@ -69,25 +68,27 @@ func (b *builder) take(e *policy.Entry) {
 		b.Reason = strings.TrimPrefix(e.Text, "the goal ended: ")
 	case policy.EntryOutage, policy.EntryLimit:
 		b.beginOutage(e)
-	case policy.EntryCompaction:
-		if inSpan {
-			b.Compactions = append(b.Compactions, b.at)
-		}
-	case policy.EntryHandover:
-		if inSpan {
-			b.Handovers = append(b.Handovers, Event{b.at, e.Text})
-		}
-	default:
 	}
-	if inSpan {
-		b.Cycles += max(e.Spent.Cycles-b.spent.Cycles, 0)
-		b.Tokens += max(e.Spent.Tokens-b.spent.Tokens, 0)
+	if !b.at.Before(b.since) {
+		b.count(e)
 	}
 	b.spent = settings.Spent{Cycles: max(b.spent.Cycles, e.Spent.Cycles), Tokens: max(b.spent.Tokens, e.Spent.Tokens)}
-	if inSpan && e.Context != nil && (ActivityOf(e.State) != "" || ActivityOf(b.State) != "") {
+	b.State = e.State
+}
+
+// count adds an entry from since on to the figures.
+func (b *builder) count(e policy.Entry) {
+	switch e.Kind {
+	case policy.EntryCompaction:
+		b.Compactions = append(b.Compactions, b.at)
+	case policy.EntryHandover:
+		b.Handovers = append(b.Handovers, Event{b.at, e.Text})
+	}
+	b.Cycles += max(e.Spent.Cycles-b.spent.Cycles, 0)
+	b.Tokens += max(e.Spent.Tokens-b.spent.Tokens, 0)
+	if e.Context != nil && (ActivityOf(e.State) != "" || ActivityOf(b.State) != "") {
 		b.Context = append(b.Context, Reading{b.at, *e.Context, e.Trigger})
 	}
-	b.State = e.State
 }
 
 // advance gives the time up to t to the present state. A clock that was set back takes no time away.
@@ -112,7 +113,7 @@ func (b *builder) advance(t time.Time) {
 }
 
 // beginOutage takes a usage limit as part of the outage before it if no answer came in between.
-func (b *builder) beginOutage(e *policy.Entry) {
+func (b *builder) beginOutage(e policy.Entry) {
 	if e.Kind == policy.EntryLimit && len(b.Outages) > 0 && e.Spent.Tokens == b.outageTokens {
 		b.Outages[len(b.Outages)-1].Text = e.Text
 		return
@@ -122,17 +123,17 @@ func (b *builder) beginOutage(e *policy.Entry) {
 
 // catchUp adds what has happened since the last entry.
 func (b *builder) catchUp(p *Present, now time.Time) {
-	entry := policy.Entry{At: earlier(p.Since, now), State: p.State, Spent: settings.Spent{Tokens: p.Tokens, Cycles: p.Cycles}}
+	entry := policy.Entry{At: earliest(p.Since, now), State: p.State, Spent: settings.Spent{Tokens: p.Tokens, Cycles: p.Cycles}}
 	if p.State == policy.Gone && b.State == policy.Working {
 		// Nobody saw the process die, so its work counts only as far as it was heard from.
-		entry.At = earlier(p.Heard, now)
+		entry.At = earliest(p.Heard, now)
 	}
 	if p.State != b.State {
-		b.take(&policy.Entry{At: entry.At, State: p.State})
+		b.take(policy.Entry{At: entry.At, State: p.State})
 	}
 	if p.State != policy.Ended {
 		entry.At, entry.Context, entry.Trigger = now, p.ContextTokens, p.TriggerTokens
-		b.take(&entry)
+		b.take(entry)
 	}
 	b.Objective, b.Reason, b.Attention = p.Objective, p.Reason, Needs(p.View)
 }
@@ -141,10 +142,10 @@ func (b *builder) clip() {
 	b.Timeline = slices.DeleteFunc(b.Timeline, func(s Span) bool { return !s.To.After(b.since) })
 	b.Outages = slices.DeleteFunc(b.Outages, func(o Outage) bool { return o.To.Before(b.since) })
 	if len(b.Outages) > 0 {
-		b.Outages[0].From = later(b.Outages[0].From, b.since)
+		b.Outages[0].From = latest(b.Outages[0].From, b.since)
 	}
 	if n := len(b.Timeline); n > 0 {
-		b.Timeline[0].From = later(b.Timeline[0].From, b.since)
+		b.Timeline[0].From = latest(b.Timeline[0].From, b.since)
 		b.From, b.To, b.Seconds = b.Timeline[0].From, b.Timeline[n-1].To, secondsOf(b.Timeline)
 	}
 }

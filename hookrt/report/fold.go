@@ -1,7 +1,9 @@
 package report
 
 import (
-	"strings"
+	"regexp"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy"
@@ -17,15 +19,15 @@ const (
 // Line is an entry that stands for Count like it, the last of them at Last.
 type Line struct {
 	policy.Entry
-	Count int
-	Last  time.Time
+	Count int       `json:"-"`
+	Last  time.Time `json:"-"`
 }
 
 // Fold joins entries, and short rounds of entries, that repeat with nothing else between them.
 func Fold(entries []policy.Entry) (lines []Line) {
 	gists := make([]string, len(entries))
-	for i := range entries {
-		gists[i] = gist(&entries[i])
+	for i, e := range entries {
+		gists[i] = gist(e)
 	}
 	for i := 0; i < len(entries); {
 		size, rounds := 1, 1
@@ -48,30 +50,20 @@ func Fold(entries []policy.Entry) (lines []Line) {
 
 // gist is what two entries share when they say the same. In hookmgr's own wording, counts, times and
 // lengths do not matter. In what a person or an agent wrote, they do.
-func gist(e *policy.Entry) string {
-	var b strings.Builder
-	b.Grow(len(e.Kind) + 1 + len(e.Text))
-	b.WriteString(string(e.Kind))
-	b.WriteByte(' ')
+func gist(e policy.Entry) string {
 	switch e.Kind {
 	case policy.EntryStarted, policy.EntryObjective, policy.EntryCommand, policy.EntryQuestion,
 		policy.EntryMessage, policy.EntryDenied, policy.EntryRefused:
-		b.WriteString(e.Text)
-		return b.String()
-	default:
+		return string(e.Kind) + " " + e.Text
 	}
-	inNumber := false
-	for _, c := range []byte(e.Text) {
-		// A unit belongs to its number, so that 40s, 2h05m and 1.2M are alike.
-		if inNumber = '0' <= c && c <= '9' || inNumber && strings.IndexByte(".:smhdkMB", c) >= 0; !inNumber {
-			b.WriteByte(c)
-		}
-	}
-	return b.String()
+	return string(e.Kind) + " " + number().ReplaceAllString(e.Text, "")
 }
 
-// Stream folds a journal that is still being written, where a line once shown cannot be changed.
-// News comes out at once. Repeats come out folded, before the next news or after a minute.
+// number matches one with its unit, so that 40s, 2h05m and 1.2M are alike. No hook pays for compiling it.
+var number = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[0-9][0-9.:smhdkMB]*`) })
+
+// Stream folds a journal that is still being written, where a line once shown cannot be changed. What was there
+// at first and news come out at once. Repeats come out folded, before the next news or after a minute.
 type Stream struct {
 	recent    [longestRound]string
 	held      []policy.Entry
@@ -80,17 +72,14 @@ type Stream struct {
 
 // Add takes the entries that have come since the last call, if any, and returns the lines to show now.
 func (s *Stream) Add(entries []policy.Entry, now time.Time) []Line {
-	release := 0
-	for i := range entries {
-		key, news := gist(&entries[i]), true
-		for _, recent := range s.recent {
-			news = news && recent != key
+	release, first := 0, s.heldSince.IsZero()
+	for _, e := range entries {
+		key := gist(e)
+		if s.held = append(s.held, e); first || !slices.Contains(s.recent[:], key) {
+			release = len(s.held)
 		}
 		copy(s.recent[1:], s.recent[:])
 		s.recent[0] = key
-		if s.held = append(s.held, entries[i]); news {
-			release = len(s.held)
-		}
 	}
 	if release > 0 || len(s.held) == len(entries) {
 		s.heldSince = now
@@ -100,4 +89,32 @@ func (s *Stream) Add(entries []policy.Entry, now time.Time) []Line {
 	lines := Fold(s.held[:release])
 	s.held = s.held[release:]
 	return lines
+}
+
+// Note is a text that the journal has Count times, from At to Last.
+type Note struct {
+	At    time.Time `json:"at"`
+	Last  time.Time `json:"last"`
+	Count int       `json:"count"`
+	Text  string    `json:"text"`
+}
+
+// Notes gathers the entries of some kinds from since on, with one note for those that say the same.
+// Their times are in since's zone.
+func Notes(entries []policy.Entry, since time.Time, kinds ...policy.EntryKind) []Note {
+	notes, index := []Note{}, map[string]int{}
+	for _, e := range entries {
+		if !slices.Contains(kinds, e.Kind) || e.At.Before(since) {
+			continue
+		}
+		at, key := e.At.In(since.Location()), gist(e)
+		if known, ok := index[key]; ok {
+			notes[known].Last = at
+			notes[known].Count++
+		} else {
+			index[key] = len(notes)
+			notes = append(notes, Note{At: at, Last: at, Count: 1, Text: e.Text})
+		}
+	}
+	return notes
 }

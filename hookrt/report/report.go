@@ -3,7 +3,6 @@ package report
 
 import (
 	"slices"
-	"sort"
 	"strings"
 	"time"
 
@@ -72,13 +71,6 @@ type Reading struct {
 	At      time.Time `json:"at"`
 	Tokens  int64     `json:"tokens"`
 	Trigger *int64    `json:"trigger"`
-}
-
-// Covers reports whether the session had a goal at t. It errs toward yes by a second, which is all
-// that a commit's time can tell.
-func (s *Session) Covers(t time.Time) bool {
-	i := sort.Search(len(s.Timeline), func(i int) bool { return !s.Timeline[i].To.Before(t) })
-	return i < len(s.Timeline) && s.Timeline[i].From.Sub(t) < time.Second
 }
 
 // Urgency orders sessions as status does.

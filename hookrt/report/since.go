@@ -15,8 +15,7 @@ const Lately = 24 * time.Hour
 // RecentGoals returns when the earliest of the goals that stood lately began, or else the latest goal.
 func RecentGoals(entries []policy.Entry, now time.Time) (since time.Time) {
 	cutoff, stoodLately := now.Add(-Lately), false
-	for i := range entries {
-		e := &entries[i]
+	for _, e := range entries {
 		if e.Kind == policy.EntryStarted && !stoodLately {
 			since = e.At
 		}

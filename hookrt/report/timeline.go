@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy"
@@ -59,15 +60,11 @@ type Seconds struct {
 }
 
 func secondsOf(timeline []Span) Seconds {
-	total := func(activity Activity) int64 {
-		var sum time.Duration
-		for i := range timeline {
-			if span := &timeline[i]; span.Activity == activity {
-				sum += span.To.Sub(span.From)
-			}
-		}
-		return int64(sum.Round(time.Second) / time.Second)
+	taken := map[Activity]time.Duration{}
+	for _, span := range timeline {
+		taken[span.Activity] += span.To.Sub(span.From)
 	}
+	total := func(activity Activity) int64 { return int64(taken[activity].Round(time.Second) / time.Second) }
 	return Seconds{total(Working), total(Waiting), total(Blocked), total(Paused), total(Gone)}
 }
 
@@ -88,29 +85,36 @@ func (s Seconds) Shares() []Share {
 	return append([]Share{share(Working, s.Working), share(Waiting, s.Waiting), share(Blocked, s.Blocked)}, rare...)
 }
 
+// from returns the spans that end at t or later.
+func (s *Session) from(t time.Time) []Span {
+	return s.Timeline[sort.Search(len(s.Timeline), func(i int) bool { return !s.Timeline[i].To.Before(t) }):]
+}
+
+// Covers reports whether the session had a goal at t. It errs toward yes by a second, which is all
+// that a commit's time can tell.
+func (s *Session) Covers(t time.Time) bool {
+	spans := s.from(t)
+	return len(spans) > 0 && spans[0].From.Sub(t) < time.Second
+}
+
 // Slots divides the session's time into n equal spans. Each has the activity that took the most of it,
 // or none if there was no goal.
-func (s *Session) Slots(n int) []Span {
-	slots, rest := make([]Span, n), s.Timeline
+func (s *Session) Slots(n int) (slots []Span) {
 	edge := func(i int) time.Time {
 		return s.From.Add(time.Duration(float64(s.To.Sub(s.From)) * float64(i) / float64(n)))
 	}
-	for i := range slots {
-		slot := &slots[i]
-		slot.From, slot.To = edge(i), edge(i+1)
-		for len(rest) > 0 && !rest[0].To.After(slot.From) {
-			rest = rest[1:]
-		}
-		taken := map[Activity]time.Duration{}
-		for _, span := range rest {
+	for i := range n {
+		slot, taken := Span{From: edge(i), To: edge(i + 1)}, map[Activity]time.Duration{}
+		for _, span := range s.from(slot.From) {
 			if !span.From.Before(slot.To) {
 				break
 			}
-			taken[span.Activity] += earlier(span.To, slot.To).Sub(later(span.From, slot.From))
+			taken[span.Activity] += earliest(span.To, slot.To).Sub(latest(span.From, slot.From))
 			if taken[span.Activity] > taken[slot.Activity] {
 				slot.Activity = span.Activity
 			}
 		}
+		slots = append(slots, slot)
 	}
 	return slots
 }
@@ -147,16 +151,5 @@ func (s *Session) Curve(n int) (curve []Reading) {
 	return curve
 }
 
-func earlier(a, b time.Time) time.Time {
-	if b.Before(a) {
-		return b
-	}
-	return a
-}
-
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
-}
+func earliest(times ...time.Time) time.Time { return slices.MinFunc(times, time.Time.Compare) }
+func latest(times ...time.Time) time.Time   { return slices.MaxFunc(times, time.Time.Compare) }

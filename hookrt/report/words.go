@@ -2,11 +2,11 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/hookmgr/hookmgr/hookrt/git"
 	"github.com/hookmgr/hookmgr/policy/clock"
 )
 
@@ -45,23 +45,39 @@ type Item struct {
 	Tag, Text, Aside string
 }
 
-// Lists returns those of the session's lists that have anything in them.
-func (s *Session) Lists() (lists []List) {
-	for _, list := range []List{
-		listOf("Commits", s.Commits, func(c git.Commit) Item { return Item{At: c.At, Tag: c.Hash, Text: c.Subject} }),
-		NoteList("Questions declined", s.Questions),
-		NoteList("Denied", s.Denials),
-		listOf("Outages", s.Outages, func(o Outage) Item { return Item{At: o.From, Text: o.Text, Aside: clock.Length(o.To.Sub(o.From))} }),
-		NoteList("Alerts", s.Alerts),
-		NoteList("Handovers", s.handoverFiles()),
-		NoteList("Faults", s.Faults),
-	} {
-		if list.Total > 0 {
-			lists = append(lists, list)
-		}
+// add appends an item that stands for count events.
+func (l *List) add(item Item, count int) {
+	if count > 1 {
+		item.Aside = fmt.Sprintf("%d times", count)
 	}
-	return lists
+	l.Items, l.Total = append(l.Items, item), l.Total+count
 }
+
+// Earlier returns how many items to leave out so that about the latest n are shown. It never hides a single one.
+func (l List) Earlier(n int) int {
+	if len(l.Items) <= n+1 {
+		return 0
+	}
+	return len(l.Items) - n
+}
+
+// Lists returns those of the session's lists that have anything in them.
+func (s *Session) Lists() []List {
+	commits, outages := List{Title: "Commits"}, List{Title: "Outages"}
+	for _, c := range s.Commits {
+		commits.add(Item{At: c.At, Tag: c.Hash, Text: c.Subject}, 1)
+	}
+	for _, o := range s.Outages {
+		outages.add(Item{At: o.From, Text: o.Text, Aside: clock.Length(o.To.Sub(o.From))}, 1)
+	}
+	return slices.DeleteFunc([]List{
+		commits, noteList("Questions declined", s.Questions), noteList("Denied", s.Denials), outages,
+		noteList("Alerts", s.Alerts), noteList("Handovers", s.handoverFiles()), noteList("Faults", s.Faults),
+	}, func(l List) bool { return l.Total == 0 })
+}
+
+// FaultList lists the faults that belong to no session.
+func (r Report) FaultList() List { return noteList("Faults outside any session", r.Faults) }
 
 // handoverFiles has a note for each run of handovers to one file, at the time of its latest.
 func (s *Session) handoverFiles() (notes []Note) {
@@ -70,29 +86,16 @@ func (s *Session) handoverFiles() (notes []Note) {
 		if n := len(notes); n == 0 || notes[n-1].Text != file {
 			notes = append(notes, Note{Text: file})
 		}
-		latest := &notes[len(notes)-1]
-		latest.At, latest.Count = h.At, latest.Count+1
+		run := &notes[len(notes)-1]
+		run.At, run.Count = h.At, run.Count+1
 	}
 	return notes
 }
 
-// NoteList lists notes, with how often each came.
-func NoteList(title string, notes []Note) List {
-	list := listOf(title, notes, func(n Note) Item {
-		item := Item{At: n.At, Text: n.Text}
-		if n.Count > 1 {
-			item.Aside = fmt.Sprintf("%d times", n.Count)
-		}
-		return item
-	})
-	list.Total = Total(notes)
-	return list
-}
-
-func listOf[T any](title string, values []T, item func(T) Item) List {
-	list := List{Title: title, Total: len(values), Items: make([]Item, len(values))}
-	for i, value := range values {
-		list.Items[i] = item(value)
+func noteList(title string, notes []Note) List {
+	list := List{Title: title}
+	for _, n := range notes {
+		list.add(Item{At: n.At, Text: n.Text}, n.Count)
 	}
 	return list
 }

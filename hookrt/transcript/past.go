@@ -10,8 +10,6 @@ import (
 	"strings"
 	"time"
 	"unicode/utf16"
-
-	"github.com/hookmgr/hookmgr/hookrt/spread"
 )
 
 const (
@@ -65,11 +63,10 @@ func Past(configDir, dir string) ([]PastSession, error) {
 
 // describe returns the sessions of dir's among the transcripts.
 func describe(paths []string, dir string) []PastSession {
-	sessions := make([]PastSession, len(paths))
-	spread.Over(len(paths), func() func(int) {
-		reader := newEndReader()
-		return func(i int) { sessions[i], _ = reader.session(paths[i], dir) }
-	})
+	sessions, reader := make([]PastSession, len(paths)), newEndReader()
+	for i, path := range paths {
+		sessions[i], _ = reader.session(path, dir)
+	}
 	return slices.DeleteFunc(sessions, func(s PastSession) bool { return s.ID == "" })
 }
 

@@ -17,14 +17,9 @@ type Sessions func(command string) []address.Candidate
 
 type choice struct{ word, about string }
 
-// offer is the words that can come next, or else the kind of path that the shell is to complete.
-type offer struct {
-	choices []choice
-	path    string
-}
-
-// next makes the offer for the last of the words, which come after the program's name.
-func next(app *kong.Node, words []string, sessions Sessions) offer {
+// next returns what the last of the words can become, or else the kind of path that the shell is to complete.
+// The words come after the program's name.
+func next(app *kong.Node, words []string, sessions Sessions) (choices []choice, path string) {
 	node, args, current := app, []string{}, words[len(words)-1]
 	var open *kong.Flag
 	for _, word := range words[:len(words)-1] {
@@ -34,7 +29,7 @@ func next(app *kong.Node, words []string, sessions Sessions) offer {
 		case node == app:
 			i := slices.IndexFunc(app.Children, func(n *kong.Node) bool { return n.Name == word })
 			if i < 0 {
-				return offer{}
+				return nil, ""
 			}
 			node = app.Children[i]
 		default:
@@ -43,15 +38,27 @@ func next(app *kong.Node, words []string, sessions Sessions) offer {
 	}
 	switch {
 	case open != nil && !open.IsBool():
-		return offer{}
 	case strings.HasPrefix(current, "-"):
-		return offer{choices: flags(node)}
+		for _, flag := range node.Flags {
+			choices = append(choices, choice{"--" + flag.Name, flag.Help})
+		}
+		if node != app {
+			choices = append(choices, choice{"--help", "Show how it is used."})
+		}
 	case open != nil && open.Tag.Get("predictor") == "file":
-		return offer{path: "file"}
+		path = "file"
 	case node == app:
-		return offer{choices: commands(app)}
+		for _, command := range app.Children {
+			if !command.Hidden {
+				choices = append(choices, choice{command.Name, command.Help})
+			}
+		}
+	case node.Name == "manage" && len(args) > 0:
+		choices = bare(manageWords(strings.Join(args[1:], " ")))
+	case len(args) < len(node.Positional):
+		return argument(node.Name, node.Positional[len(args)], sessions)
 	}
-	return argument(node, args, sessions)
+	return choices, path
 }
 
 func flagNamed(node *kong.Node, word string) *kong.Flag {
@@ -63,45 +70,19 @@ func flagNamed(node *kong.Node, word string) *kong.Flag {
 	return nil
 }
 
-func flags(node *kong.Node) (choices []choice) {
-	for _, flag := range node.Flags {
-		choices = append(choices, choice{"--" + flag.Name, flag.Help})
-	}
-	if node.Parent != nil {
-		choices = append(choices, choice{"--help", "Show how it is used."})
-	}
-	return choices
-}
-
-func commands(app *kong.Node) (choices []choice) {
-	for _, command := range app.Children {
-		if !command.Hidden {
-			choices = append(choices, choice{command.Name, command.Help})
-		}
-	}
-	return choices
-}
-
-func argument(command *kong.Node, args []string, sessions Sessions) (o offer) {
-	if command.Name == "manage" && len(args) > 0 {
-		return offer{choices: bare(manageWords(strings.Join(args[1:], " ")))}
-	}
-	if len(args) >= len(command.Positional) {
-		return o
-	}
-	switch value := command.Positional[len(args)]; value.Tag.Get("predictor") {
+func argument(command string, value *kong.Value, sessions Sessions) (choices []choice, path string) {
+	switch value.Tag.Get("predictor") {
 	case "session":
-		o.choices = sessionChoices(sessions(command.Name))
+		return sessionChoices(sessions(command)), ""
+	case "folder":
+		return nil, "folder"
 	case "option":
 		for _, key := range config.Keys() {
-			o.choices = append(o.choices, choice{key.Name, key.Help})
+			choices = append(choices, choice{key.Name, key.Help})
 		}
-	case "folder":
-		o.path = "folder"
-	default:
-		o.choices = bare(strings.ReplaceAll(value.Enum, ",", " "))
+		return choices, ""
 	}
-	return o
+	return bare(strings.ReplaceAll(value.Enum, ",", " ")), ""
 }
 
 func bare(words string) (choices []choice) {
@@ -133,10 +114,10 @@ func sessionChoices(places []address.Candidate) (choices []choice) {
 // manageWords returns the keywords that can follow the start of a line of the grammar.
 func manageWords(start string) string {
 	return map[string]string{
-		"": "status help off pause resume now set add undo until for every supervise shift rules hands workers " +
-			"handover handover-at budget done-when questions permissions revive held release drop",
+		"": "status help off pause resume now set add undo also until for every supervise shift rules hands workers " +
+			"handover handover-at budget reserve done-when questions permissions revive held release drop",
 		"hands": "on off", "hands on": "for until", "hands off": "for until", "revive": "on off",
 		"questions": "wait decline", "permissions": "wait deny", "rules": "set from clear", "workers": "any",
-		"until": "never", "shift": "off until", "budget": "off", "done-when": "off", "release": "all", "drop": "all",
+		"until": "never", "shift": "off until", "budget": "off", "reserve": "off", "done-when": "off", "release": "all", "drop": "all",
 	}[start]
 }

@@ -35,11 +35,11 @@ func (sh Shell) Answer(app *kong.Node, args []string, sessions Sessions) (lines 
 	if len(words) < 2 {
 		return nil
 	}
-	o := next(app, words[1:], sessions)
-	if o.path != "" {
-		return []string{"\t" + o.path}
+	choices, path := next(app, words[1:], sessions)
+	if path != "" {
+		return []string{"\t" + path}
 	}
-	for _, c := range o.choices {
+	for _, c := range choices {
 		switch about := plain.Line(c.about, 80); {
 		case sh == "zsh":
 			lines = append(lines, strings.NewReplacer(`\`, `\\`, ":", `\:`).Replace(c.word)+strings.TrimSuffix(":"+about, ":"))

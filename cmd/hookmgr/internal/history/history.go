@@ -4,12 +4,14 @@ package history
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt"
+	"github.com/hookmgr/hookmgr/hookrt/report"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/address"
 	"github.com/hookmgr/hookmgr/policy/plain"
@@ -21,10 +23,14 @@ type Journal struct {
 	statefile.About
 	// Session is nil when hookmgr no longer keeps the session.
 	Session *policy.Session
+
+	// mark and stream are how far Read has come.
+	mark   statefile.Mark
+	stream report.Stream
 }
 
 func of(s *policy.Session) Journal {
-	return Journal{statefile.About{Journal: s.Journal(), SessionID: s.ID, Name: s.Label(), Project: s.Place.Project}, s}
+	return Journal{About: statefile.About{Journal: s.Journal(), SessionID: s.ID, Name: s.Label(), Project: s.Place.Project}, Session: s}
 }
 
 // Faults is the journal of the failures that belong to no session.
@@ -48,10 +54,7 @@ func All(r *hookrt.Runtime) ([]Journal, error) {
 			byName[name] = of(s.Session)
 		}
 	}
-	var all []Journal
-	for _, journal := range byName {
-		all = append(all, journal)
-	}
+	all := slices.Collect(maps.Values(byName))
 	slices.SortFunc(all, func(a, b Journal) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Journal, b.Journal)) })
 	return all, errors.Join(err, unread)
 }
@@ -113,4 +116,47 @@ func lastEntry(r *hookrt.Runtime, j Journal) time.Time {
 		return end[len(end)-1].At
 	}
 	return time.Time{}
+}
+
+// WithNew adds the journals that have been started since a list was made.
+func WithNew(r *hookrt.Runtime, journals []Journal) []Journal {
+	abouts, _ := r.Store.Journals()
+	for _, about := range abouts {
+		if !slices.ContainsFunc(journals, func(j Journal) bool { return j.Journal == about.Journal }) {
+			journals = append(journals, Journal{About: about})
+		}
+	}
+	return journals
+}
+
+// Line is a line of a log and whose journal it is from. Its JSON is that of `log --json`.
+type Line struct {
+	SessionID string `json:"session_id"`
+	Name      string `json:"name"`
+	report.Line
+}
+
+// Read returns what the journals have gained since it last read them, merged by time.
+// Since may be nil. The error comes with the rest.
+func Read(r *hookrt.Runtime, journals []Journal, since *time.Time, fold bool) (lines []Line, err error) {
+	for i := range journals {
+		j := &journals[i]
+		entries, unread := r.Store.FollowJournal(j.Journal, &j.mark)
+		err = errors.Join(err, unread)
+		entries = slices.DeleteFunc(entries, func(e policy.Entry) bool { return since != nil && e.At.Before(*since) })
+		if fold {
+			for _, line := range j.stream.Add(entries, r.Now()) {
+				lines = append(lines, Line{j.SessionID, j.Name, line})
+			}
+			continue
+		}
+		for _, e := range entries {
+			e.At = e.At.Local()
+			lines = append(lines, Line{j.SessionID, j.Name, report.Line{Entry: e}})
+		}
+	}
+	if len(journals) > 1 {
+		slices.SortStableFunc(lines, func(a, b Line) int { return a.At.Compare(b.At) })
+	}
+	return lines, err
 }

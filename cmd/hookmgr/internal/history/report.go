@@ -7,11 +7,15 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt"
+	"github.com/hookmgr/hookmgr/hookrt/git"
 	"github.com/hookmgr/hookmgr/hookrt/report"
 	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/statefile"
 )
+
+// gitLimit is for all of a report's projects together.
+const gitLimit = 5 * time.Second
 
 // Report sums up journals from since on, those that need a person first. With no since it takes whole
 // goals: those that stood lately, or else the latest. The error comes with the rest.
@@ -41,7 +45,12 @@ func Report(r *hookrt.Runtime, journals []Journal, since *time.Time) (report.Rep
 	for i := 0; since == nil && len(result.Sessions) == 0 && i < len(older); i++ {
 		add(older[i])
 	}
-	addCommits(result.Sessions)
+	deadline := time.Now().Add(gitLimit)
+	for i, s := range result.Sessions {
+		// Git does not say which session made a commit, or whether a person did, so all count that came under a goal.
+		commits := git.Commits(s.Project, s.From, s.To, time.Until(deadline))
+		result.Sessions[i].Commits = slices.DeleteFunc(commits, func(c git.Commit) bool { return !s.Covers(c.At) })
+	}
 	slices.SortStableFunc(result.Sessions, func(a, b report.Session) int { return cmp.Compare(a.Urgency(), b.Urgency()) })
 
 	faults, err := r.Store.JournalEnd(statefile.Faults)

@@ -3,7 +3,6 @@
 package screen
 
 import (
-	"fmt"
 	"strings"
 	"time"
 
@@ -42,20 +41,17 @@ func (s Screen) paint(st style, text string) string {
 	return "\x1b[" + string(st) + "m" + text + "\x1b[0m"
 }
 
-func activityStyle(activity report.Activity) style {
-	switch activity {
-	case report.Working:
-		return green
-	case report.Waiting:
-		return yellow
-	case report.Blocked, report.Gone:
-		return red
-	default:
-		return dim
-	}
+// looks gives each activity a shape too, so that a timeline reads without colour.
+var looks = map[report.Activity]cell{
+	report.Working: {green, "█"},
+	report.Waiting: {yellow, "░"},
+	report.Blocked: {red, "!"},
+	report.Paused:  {dim, "-"},
+	report.Gone:    {red, "x"},
+	"":             {dim, " "},
 }
 
-func stateStyle(state policy.State) style { return activityStyle(report.ActivityOf(state)) }
+func stateStyle(state policy.State) style { return looks[report.ActivityOf(state)].style }
 
 // runesPerCell leaves room for combining marks and joined emoji, and bounds a pile of them.
 const runesPerCell = 4
@@ -137,10 +133,10 @@ func (s Screen) brief(t time.Time) string {
 	}
 }
 
-func join[T fmt.Stringer](values []T) string {
-	texts := make([]string, len(values))
-	for i, value := range values {
-		texts[i] = value.String()
+func join(figures ...report.Figure) string {
+	var texts []string
+	for _, figure := range figures {
+		texts = append(texts, figure.String())
 	}
 	return strings.Join(texts, ", ")
 }

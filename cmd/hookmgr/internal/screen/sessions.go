@@ -25,16 +25,10 @@ type Running struct {
 
 // Sessions is the table of running sessions.
 func (s Screen) Sessions(sessions []Running) string {
+	styles := map[turn.Status]style{turn.StatusBusy: green, turn.StatusWaiting: red}
 	rows, managed := make([][]cell, len(sessions)), false
 	for i, r := range sessions {
-		status := cell{text: string(r.Status)}
-		switch r.Status {
-		case turn.StatusBusy:
-			status.style = green
-		case turn.StatusWaiting:
-			status.style = red
-		default:
-		}
+		status := cell{styles[r.Status], string(r.Status)}
 		if r.Managed {
 			status.text, managed = status.text+"*", true
 		}

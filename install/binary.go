@@ -68,3 +68,19 @@ func sameBytes(a, b string) bool {
 	dataB, errB := os.ReadFile(b)
 	return errA == nil && errB == nil && bytes.Equal(dataA, dataB)
 }
+
+// binaryFinding looks for hookmgr the way that the entries do.
+func (o Options) binaryFinding() Finding {
+	path := o.binaryPath()
+	if !isExecutable(path) {
+		detail := path + " is missing or cannot be run"
+		if onPath, err := exec.LookPath("hookmgr"); err == nil {
+			return Finding{"binary", Warn, detail + ", so hooks work only where the client's PATH finds " + onPath, fixInstall}
+		}
+		return Finding{"binary", Fail, detail, fixInstall}
+	}
+	if !sameBytes(path, o.Executable) {
+		return Finding{"binary", Warn, "Hooks run " + path + ", which differs from " + o.Executable, fixInstall}
+	}
+	return passed("binary", "Hooks run %s", path)
+}

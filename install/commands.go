@@ -97,3 +97,28 @@ func (p *planner) planExcludes() {
 		file.after = content{text, text != "" || !slices.Contains(p.record.Created, file.path)}
 	}
 }
+
+func (p *planner) commandFindings(fix string) (findings []Finding) {
+	for _, command := range hooks.Commands() {
+		path := p.commandPath(User, command.Name)
+		if !p.draft(path).before.exists { // The user's command hides the project's.
+			path = p.commandPath(Project, command.Name)
+		}
+		level := Warn
+		if command.Name == "manage" {
+			level = Fail
+		}
+		switch file := p.draft(path).before; {
+		case !file.exists:
+			findings = append(findings, Finding{"commands", level, "/" + command.Name + " has no command file", "To add it, " + fix})
+		case !hooks.OwnsCommand(file.text):
+			findings = append(findings, Finding{"commands", Warn, path + " is not hookmgr's", "For hookmgr's command, rename it and " + fix})
+		case !commandCurrent(file.text, command):
+			findings = append(findings, Finding{"commands", Warn, path + " is edited or from another release", "To renew it, " + fix})
+		}
+	}
+	if len(findings) == 0 {
+		return []Finding{passed("commands", "/manage, /send and /ask are current")}
+	}
+	return findings
+}

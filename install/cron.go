@@ -70,3 +70,19 @@ func (p *planner) planCron(wanted bool) {
 		})
 	}
 }
+
+func (o Options) cronProblem() string {
+	table, err := readCrontab()
+	line, _ := o.cronLine()
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		return "This machine has no crontab"
+	case err != nil:
+		return err.Error()
+	case setLines(table, "", isOurCronLine) == table:
+		return "The crontab has no line for hookmgr"
+	case setLines(table, line, isOurCronLine) != table:
+		return "The crontab's line for hookmgr is edited, or names other folders"
+	}
+	return ""
+}

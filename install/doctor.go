@@ -1,8 +1,13 @@
 package install
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // Level says how much a finding matters.
@@ -29,8 +34,7 @@ const fixInstall = "Run `hookmgr install`."
 
 // Doctor checks whether a session started in o.ProjectDir will be kept working. It writes nothing, and ignores o.Scope.
 func Doctor(o Options, state State) []Finding {
-	o, err := o.complete()
-	if err != nil {
+	if err := o.checkHome(); err != nil {
 		return []Finding{{"environment", Fail, err.Error(), "Run doctor from an existing folder, with HOME set."}}
 	}
 	p := &planner{Options: o}
@@ -57,4 +61,58 @@ func Failed(findings []Finding) bool {
 
 func passed(check, format string, args ...any) Finding {
 	return Finding{Check: check, Level: OK, Detail: fmt.Sprintf(format, args...)}
+}
+
+func (o Options) stateDirFinding() Finding {
+	const check = "state folder"
+	if _, err := missingFolders(filepath.Join(o.StateDir, "any file")); err != nil {
+		return Finding{check, Fail, err.Error(), "Make it a folder that you can write to, or set HOOKMGR_HOME to another."}
+	}
+	info, err := os.Stat(o.StateDir)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return passed(check, "%s will be created on first use", o.StateDir)
+	case err != nil:
+		return Finding{check, Fail, err.Error(), "Set HOOKMGR_HOME to another folder."}
+	case info.Mode().Perm()&0o077 != 0:
+		return Finding{check, Warn, fmt.Sprintf("%s has mode %04o, which lets other users in", o.StateDir, info.Mode().Perm()),
+			"Run `chmod -R go-rwx " + shellQuote(o.StateDir) + "`."}
+	}
+	return passed(check, "%s is private and writable", o.StateDir)
+}
+
+func (o Options) sleepFinding() Finding {
+	if o.GOOS == "darwin" {
+		return macSleepFinding()
+	}
+	supplies, _ := os.ReadDir(o.powerSupplies)
+	for _, supply := range supplies {
+		attribute := func(name string) string {
+			text, _ := os.ReadFile(filepath.Join(o.powerSupplies, supply.Name(), name))
+			return strings.TrimSpace(string(text))
+		}
+		// A mouse's battery has the scope Device.
+		if attribute("type") == "Battery" && attribute("scope") != "Device" {
+			return Finding{"sleep", Warn, "This machine has a battery, so it may sleep during the night",
+				"Plug it in and start the client with `systemd-inhibit --what=sleep:handle-lid-switch claude`."}
+		}
+	}
+	return passed("sleep", "This machine has no battery")
+}
+
+func macSleepFinding() Finding {
+	const fix = "Plug it in, leave the lid open and start the client with `caffeinate -is claude`."
+	settings, err := run("", "pmset", "-g")
+	for line := range strings.Lines(settings) {
+		if words := strings.Fields(line); len(words) > 1 && words[0] == "sleep" {
+			if words[1] == "0" {
+				return passed("sleep", "This Mac does not sleep when idle")
+			}
+			return Finding{"sleep", Warn, "This Mac sleeps when idle for " + words[1] + " min", fix}
+		}
+	}
+	if err == nil {
+		err = errors.New("`pmset -g` does not say")
+	}
+	return Finding{"sleep", Warn, "This Mac may sleep: " + err.Error(), fix}
 }

@@ -26,43 +26,30 @@ type document struct {
 	err error
 }
 
-// A FileError says what is wrong at one place in a file.
-type FileError struct {
-	Path         string
-	Line, Column int
-	Cause        string
-}
-
-func (e *FileError) Error() string {
-	return fmt.Sprintf("%s:%d:%d: %s", e.Path, e.Line, e.Column, e.Cause)
-}
-
-// parseDocument accepts a JSON object. A blank text counts as an empty one.
-func parseDocument(path, text string) (*document, error) {
+// parseDocument accepts a JSON object. A blank text counts as an empty one. So does any other, as it does
+// for the client, and then the document has an err.
+func parseDocument(path, text string) *document {
 	d := &document{path: path, text: text, newline: "\n", indent: "  "}
 	if strings.Contains(text, "\r\n") {
 		d.newline = "\r\n"
 	}
 	body := strings.TrimPrefix(text, client.BOM)
 	bom := len(text) - len(body)
-	if strings.Trim(body, jsonSpace) == "" {
+	bad, invalid := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(body), new(json.RawMessage)))
+	switch root := d.root(); {
+	case strings.Trim(body, jsonSpace) == "":
 		d.text = text[:bom] + "{}" + d.newline
-		return d, nil
-	}
-	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(body), new(json.RawMessage))); ok {
-		return nil, d.syntaxError(bom+int(bad.Offset)-1, bad)
-	}
-	root := d.root()
-	if !root.IsObject() {
-		return nil, d.errorAt(root.Index, "the settings are %s, not an object", kind(root))
-	}
-	if size(root) > 0 {
+	case invalid:
+		d.text, d.err = "{}", d.syntaxError(bom+int(bad.Offset)-1, bad)
+	case !root.IsObject():
+		d.text, d.err = "{}", d.errorAt(root.Index, "the settings are %s, not an object", kind(root))
+	case size(root) > 0:
 		var ownLine bool
 		if d.indent, ownLine = lineStart(d.spaceBefore(root.Index + strings.IndexByte(root.Raw, '"'))); !ownLine {
 			d.newline = ""
 		}
 	}
-	return d, nil
+	return d
 }
 
 // syntaxError names the slips that people make most, and otherwise repeats the parser.
@@ -81,10 +68,11 @@ func (d *document) syntaxError(at int, err error) error {
 	return d.errorAt(at, "not valid JSON: %v", err)
 }
 
+// errorAt says what is wrong at a line and column of the file.
 func (d *document) errorAt(offset int, format string, args ...any) error {
 	before := strings.TrimPrefix(d.text[:offset], client.BOM)
 	line, _ := lineStart(before)
-	return &FileError{d.path, 1 + strings.Count(before, "\n"), 1 + utf8.RuneCountInString(line), fmt.Sprintf(format, args...)}
+	return fmt.Errorf("%s:%d:%d: %s", d.path, 1+strings.Count(before, "\n"), 1+utf8.RuneCountInString(line), fmt.Sprintf(format, args...))
 }
 
 func (d *document) refuse(at gjson.Result, format string, args ...any) {

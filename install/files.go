@@ -20,14 +20,6 @@ type content struct {
 	exists bool
 }
 
-func readContent(path string) (content, error) {
-	text, err := client.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return content{}, nil
-	}
-	return content{text, err == nil}, err
-}
-
 // A draft is a file as it is and as the plan leaves it.
 type draft struct {
 	path          string
@@ -37,7 +29,11 @@ type draft struct {
 }
 
 func newDraft(path string) *draft {
-	now, err := readContent(path)
+	text, err := client.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return &draft{path: path}
+	}
+	now := content{text, err == nil}
 	return &draft{path, now, now, err}
 }
 
@@ -45,8 +41,8 @@ func newDraft(path string) *draft {
 func (d *draft) change(mode fs.FileMode) Change {
 	c := Change{Action: Update, Path: d.path, before: d.before.text, after: d.after.text}
 	c.outdated = func() bool {
-		now, err := readContent(d.path)
-		return err != nil || now != d.before
+		now := newDraft(d.path)
+		return now.err != nil || now.before != d.before
 	}
 	c.apply = inFolder(d.path, func() error {
 		return renameio.WriteFile(d.path, []byte(d.after.text), mode, renameio.WithTempDir(filepath.Dir(d.path)))

@@ -46,10 +46,9 @@ func (p *planner) uninstall() {
 	if !p.peek(p.Settings).holdsOurs() {
 		p.note("%s holds nothing of hookmgr's.", p.Settings)
 	}
-	remove := func(s *settings) error {
+	remove := func(s *settings) {
 		s.removeStatusLine()
 		s.removeHooks()
-		return s.err
 	}
 	p.editSettings(p.Settings, remove)
 	// A status line with no hooks beside it in the local file belongs to the project's installation.

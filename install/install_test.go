@@ -195,8 +195,8 @@ func TestStatusLineKeepsTheirs(t *testing.T) {
 		unchanged := w.snapshot()
 		w.do(Install)
 		w.equal(w.do(Install).Diff(), "")
-		d, err := parseDocument("", w.read(w.settingsPath(c.lands)))
-		w.must(err)
+		d := parseDocument("", w.read(w.settingsPath(c.lands)))
+		w.must(d.err)
 		w.equal(d.get("statusLine", "padding").Raw, "2")
 		line := d.get("statusLine", "command").Str
 		w.equal(w.sh(line), "statusline|--with|"+theirs+"|")

@@ -38,17 +38,18 @@ func (o Options) agentText() string {
 
 func agentDomain() string { return fmt.Sprintf("gui/%d", os.Getuid()) }
 
-func agentLoaded() bool {
-	_, err := run("", "launchctl", "print", agentDomain()+"/"+agentLabel)
-	return err == nil
+func launchctl(args ...string) error {
+	_, err := run("", "launchctl", args...)
+	return err
 }
+
+func agentLoaded() bool { return launchctl("print", agentDomain()+"/"+agentLabel) == nil }
 
 func (p *planner) planAgent(wanted bool) {
 	file, loaded := p.edit(p.agentPath()), agentLoaded()
 	file.after = content{p.agentText(), true}
 	unload := Change{Action: Remove, Path: "launchd", Detail: "the old " + agentLabel, apply: func() error {
-		_, err := run("", "launchctl", "bootout", agentDomain()+"/"+agentLabel)
-		return err
+		return launchctl("bootout", agentDomain()+"/"+agentLabel)
 	}}
 	if !wanted {
 		file.after, unload.Detail = content{}, agentLabel
@@ -57,7 +58,7 @@ func (p *planner) planAgent(wanted bool) {
 	} else {
 		p.last = append(p.last, Change{Action: Create, Path: "launchd", Detail: agentLabel, apply: func() error {
 			// Over ssh there may be no desktop session to load it into.
-			if _, err := run("", "launchctl", "bootstrap", agentDomain(), p.agentPath()); err != nil {
+			if err := launchctl("bootstrap", agentDomain(), p.agentPath()); err != nil {
 				p.note("The tick starts at your next login, because %v. %s.", err, withoutTick)
 			}
 			return nil
@@ -67,4 +68,16 @@ func (p *planner) planAgent(wanted bool) {
 	if loaded {
 		p.first = append(p.first, unload)
 	}
+}
+
+func (o Options) agentProblem() string {
+	switch file := newDraft(o.agentPath()).before; {
+	case !file.exists:
+		return o.agentPath() + " is missing"
+	case file.text != o.agentText():
+		return o.agentPath() + " is edited, or names other folders"
+	case !agentLoaded():
+		return "launchd has not loaded " + agentLabel
+	}
+	return ""
 }

@@ -2,8 +2,8 @@
 package install
 
 import (
-	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 	"runtime"
 
@@ -20,7 +20,6 @@ const (
 
 // Options describes the machine and what to install. Other programs are looked for on this process's PATH.
 type Options struct {
-	// Scope defaults to Project.
 	Scope client.Scope
 	// ProjectDir is the folder that sessions start in.
 	ProjectDir string
@@ -35,40 +34,36 @@ type Options struct {
 	// NoCron leaves the scheduler as it is.
 	NoCron     bool
 	StatusLine bool
-	// GOOS and ManagedDir default to this system's.
-	GOOS       string
-	ManagedDir string
 
-	// findClient and powerSupplies let a test stand in for places outside the home folder.
+	// These let a test stand in for the system, and for places outside the home folder.
+	GOOS          string
+	ManagedDir    string
 	findClient    func(home string) (string, error)
 	powerSupplies string
 }
 
-// complete fills in the defaults and makes paths absolute, because the scheduler starts in another folder.
-func (o Options) complete() (Options, error) {
-	o.Scope = cmp.Or(o.Scope, Project)
-	o.GOOS = cmp.Or(o.GOOS, runtime.GOOS)
-	o.ManagedDir = cmp.Or(o.ManagedDir, client.ManagedDir())
-	o.powerSupplies = cmp.Or(o.powerSupplies, "/sys/class/power_supply")
-	if o.findClient == nil {
-		o.findClient = client.Find
+// Here returns the options for the project in the current folder. Their paths are absolute, because the
+// scheduler starts in another one.
+func Here(home, stateDir string) (o Options, err error) {
+	o = Options{
+		Scope: Project, Home: home, StateDir: stateDir, ConfigDir: os.Getenv("CLAUDE_CONFIG_DIR"),
+		GOOS: runtime.GOOS, ManagedDir: client.ManagedDir(), findClient: client.Find, powerSupplies: "/sys/class/power_supply",
 	}
-	if o.Scope != Project && o.Scope != User && o.Scope != Local {
-		return o, fmt.Errorf("hookmgr installs into the project, user or local scope, not %q", o.Scope)
+	if o.ProjectDir, err = os.Getwd(); err != nil {
+		return o, err
 	}
+	if o.ConfigDir != "" {
+		o.ConfigDir, _ = filepath.Abs(o.ConfigDir) // Only Getwd can make it fail.
+	}
+	o.Executable, err = os.Executable()
+	return o, err
+}
+
+func (o Options) checkHome() error {
 	if !filepath.IsAbs(o.Home) {
-		return o, fmt.Errorf("HOME must be an absolute path, but is %q", o.Home)
+		return fmt.Errorf("HOME must be an absolute path, but is %q", o.Home)
 	}
-	for _, path := range []*string{&o.ProjectDir, &o.ConfigDir, &o.StateDir, &o.Executable} {
-		if *path == "" && path != &o.ProjectDir {
-			continue
-		}
-		var err error
-		if *path, err = filepath.Abs(*path); err != nil {
-			return o, err
-		}
-	}
-	return o, nil
+	return nil
 }
 
 func (o Options) configDir() string { return client.ConfigDir(o.Home, o.ConfigDir) }
@@ -99,14 +94,4 @@ func (o Options) binaryPath() string { return filepath.Join(o.Home, hooks.Binary
 
 func (o Options) recordPath() string {
 	return filepath.Join(filepath.Dir(filepath.Dir(o.binaryPath())), "installations.json")
-}
-
-// tickEnv returns the names and values that lead the scheduler's tick to this shell's state and client configuration.
-func (o Options) tickEnv() (env [][2]string) {
-	for _, pair := range [][2]string{{"HOOKMGR_HOME", o.StateDir}, {"CLAUDE_CONFIG_DIR", o.ConfigDir}} {
-		if pair[1] != "" {
-			env = append(env, pair)
-		}
-	}
-	return env
 }

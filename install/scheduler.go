@@ -36,3 +36,28 @@ func run(stdin, name string, args ...string) (string, error) {
 	}
 	return output, nil
 }
+
+// tickEnv returns the names and values that lead the scheduler's tick to this shell's state and client configuration.
+func (o Options) tickEnv() (env [][2]string) {
+	for _, pair := range [][2]string{{"HOOKMGR_HOME", o.StateDir}, {"CLAUDE_CONFIG_DIR", o.ConfigDir}} {
+		if pair[1] != "" {
+			env = append(env, pair)
+		}
+	}
+	return env
+}
+
+func (o Options) schedulerFinding(state State) Finding {
+	check, where := o.cronProblem, "cron"
+	if o.GOOS == "darwin" {
+		check, where = o.agentProblem, "launchd"
+	}
+	switch problem := check(); {
+	case problem == "":
+		return passed("scheduler", "%s runs the tick each minute", where)
+	case state.ticking():
+		return passed("scheduler", "%s, but ticks arrive", problem)
+	default:
+		return Finding{"scheduler", Warn, problem + ". " + withoutTick, "With " + where + " working, run `hookmgr install`."}
+	}
+}

@@ -27,22 +27,18 @@ type settings struct {
 }
 
 // openSettings parses a file for editing. The origin on record counts only while the file holds something of hookmgr's.
-func openSettings(path string, file content, recorded origin) (*settings, error) {
-	d, err := parseDocument(path, file.text)
-	if err != nil {
-		return nil, err
-	}
-	s := &settings{d, recorded}
+func openSettings(path string, file content, recorded origin) *settings {
+	s := &settings{parseDocument(path, file.text), recorded}
 	if !s.holdsOurs() {
 		s.origin = origin{Absent: !file.exists}
-		if file.exists && size(d.root()) == 0 {
+		if file.exists && size(s.root()) == 0 {
 			s.Blank = &file.text
 		}
 	}
 	if s.Replaced == nil {
 		s.Replaced = map[string]string{}
 	}
-	return s, nil
+	return s
 }
 
 // content returns the file as edited. One that is left with no setting goes back to what it was.
@@ -103,13 +99,13 @@ func (d *document) hooksCurrent() bool {
 }
 
 // addHooks makes hookmgr's entries those of this release.
-func (s *settings) addHooks() error {
+func (s *settings) addHooks() {
 	s.checkSlot(s.root(), "hooks", "an object")
 	for _, event := range hooks.Events() {
 		s.checkSlot(s.get("hooks"), event.Name, "a list")
 	}
 	if s.err != nil || s.hooksCurrent() {
-		return s.err
+		return
 	}
 	s.removeHooks()
 	s.fill(s.root(), "hooks", "hooks", "{}")
@@ -119,7 +115,6 @@ func (s *settings) addHooks() error {
 			s.add(s.get("hooks", event.Name), "", group)
 		}
 	}
-	return s.err
 }
 
 // removeHooks takes hookmgr's entries out, with each list and object that this leaves empty.

@@ -2,9 +2,9 @@ package install
 
 import (
 	"encoding/json"
-	"errors"
 	"flag"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -47,29 +47,27 @@ func roundTrip(t interface{ Fatalf(string, ...any) }, text string) (installed st
 	edit := func(text string, install bool) (string, error) {
 		var recorded origin
 		_ = json.Unmarshal(saved, &recorded)
-		s, err := openSettings("f", content{text, true}, recorded)
-		if err != nil {
-			return "", err
-		}
+		s := openSettings("f", content{text, true}, recorded)
 		if install {
-			err = errors.Join(s.addHooks(), s.addStatusLine(gjson.Result{}))
+			s.addHooks()
+			s.addStatusLine(gjson.Result{})
 		} else {
 			s.removeStatusLine()
 			s.removeHooks()
 		}
 		saved, _ = json.Marshal(s.origin)
-		return s.content().text, err
+		return s.content().text, s.err
 	}
 	if installed, err = edit(text, true); err != nil {
 		return "", err
 	}
-	if d, err := parseDocument("f", installed); err != nil || !d.hooksCurrent() {
-		t.Fatalf("install gave %q, %v", installed, err)
+	if d := parseDocument("f", installed); d.err != nil || !d.hooksCurrent() {
+		t.Fatalf("install gave %q, %v", installed, d.err)
 	}
 	if again, err := edit(installed, true); again != installed {
 		t.Fatalf("a second install gave %q, %v", again, err)
 	}
-	if before, _ := parseDocument("f", text); !before.holdsOurs() {
+	if !parseDocument("f", text).holdsOurs() {
 		if back, err := edit(installed, false); back != text {
 			t.Fatalf("uninstall gave %q, %v; want %q", back, err, text)
 		}
@@ -182,10 +180,10 @@ func FuzzSettingsEdit(f *testing.F) {
 	f.Add("{\"statusLine\":{\"command\":\"caf\xe9\"}}")
 	f.Fuzz(func(t *testing.T, text string) {
 		if _, err := roundTrip(t, text); err != nil {
-			if _, placed := errors.AsType[*FileError](err); !placed {
+			if !regexp.MustCompile(`^f:\d+:\d+: `).MatchString(err.Error()) {
 				t.Errorf("the refusal names no place: %v", err)
 			}
-		} else if d, _ := parseDocument("f", text); len(d.flaws()) > maxFlaws {
+		} else if len(parseDocument("f", text).flaws()) > maxFlaws {
 			t.Error("the flaws are not bounded")
 		}
 	})

@@ -45,11 +45,11 @@ func shellQuote(text string) string {
 
 // addStatusLine puts hookmgr's status line around the file's own, or else around shadowed,
 // the statusLine object that applies without this file.
-func (s *settings) addStatusLine(shadowed gjson.Result) error {
+func (s *settings) addStatusLine(shadowed gjson.Result) {
 	s.checkSlot(s.root(), "statusLine", "an object")
 	object, command := s.get("statusLine"), s.get("statusLine", "command")
 	if line, ours := parseStatusLine(command.Str); ours && !line.inherited && line.theirs != "" {
-		return s.err
+		return
 	} else if !ours && size(object) > 0 {
 		if command.Str == "" {
 			s.refuse(object, `"statusLine" has no command`)
@@ -58,7 +58,7 @@ func (s *settings) addStatusLine(shadowed gjson.Result) error {
 		}
 		s.Replaced["statusLine.command"] = command.Raw
 		s.replace(command, jsonString(statusLine{theirs: command.Str}.command()))
-		return s.err
+		return
 	}
 	if field(shadowed, "command").Str == "" {
 		shadowed = gjson.Parse(`{"type":"command","command":""}`)
@@ -79,7 +79,6 @@ func (s *settings) addStatusLine(shadowed gjson.Result) error {
 	if command := s.get("statusLine", "command"); command.Str != want {
 		s.replace(command, jsonString(want))
 	}
-	return s.err
 }
 
 // removeStatusLine gives the file its own status line back, or leaves it none.
@@ -114,5 +113,5 @@ func (p *planner) planStatusLine() {
 			}
 		}
 	}
-	p.editSettings(p.settingsPath(scope), func(s *settings) error { return s.addStatusLine(shadowed) })
+	p.editSettings(p.settingsPath(scope), func(s *settings) { s.addStatusLine(shadowed) })
 }

@@ -22,7 +22,7 @@ func newWorld(t *testing.T) *world {
 	root, outside := resolve(t.TempDir()), resolve(t.TempDir())
 	home := filepath.Join(root, `dev größe 100% it's \\ \% & "$x"`)
 	w := &world{T: t, bin: outside + "/bin", crontab: outside + "/table", Options: Options{
-		Home: home, ProjectDir: home + "/project", StateDir: home + "/state", GOOS: "linux",
+		Scope: Project, Home: home, ProjectDir: home + "/project", StateDir: home + "/state", GOOS: "linux",
 		Executable: outside + "/build/hookmgr", ManagedDir: outside + "/managed", powerSupplies: outside + "/power",
 		findClient: func(string) (string, error) { return exec.LookPath("claude") },
 	}}
@@ -58,9 +58,9 @@ func (w *world) script(path, body string) {
 
 func (w *world) read(path string) string {
 	w.Helper()
-	file, err := readContent(path)
-	w.must(err)
-	return file.text
+	file := newDraft(path)
+	w.must(file.err)
+	return file.before.text
 }
 
 func (w *world) sh(line string) string {

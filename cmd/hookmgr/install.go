@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"os/exec"
 	"path"
 
@@ -60,15 +59,12 @@ func (c installCmd) Run(r *hookrt.Runtime) error {
 }
 
 func (f scopeFlags) options(r *hookrt.Runtime) (install.Options, error) {
-	o := install.Options{Home: r.Home, ConfigDir: os.Getenv("CLAUDE_CONFIG_DIR"), StateDir: r.Store.Dir, NoCron: f.NoCron}
-	if o.Scope = install.Project; f.User {
+	o, err := install.Here(r.Home, r.Store.Dir)
+	o.NoCron = f.NoCron
+	if f.User {
 		o.Scope = install.User
 	} else if f.Local {
 		o.Scope = install.Local
-	}
-	var err error
-	if o.ProjectDir, err = os.Getwd(); err == nil {
-		o.Executable, err = os.Executable()
 	}
 	return o, err
 }

@@ -46,6 +46,8 @@ type pageFlag struct {
 	file   string
 }
 
+var _ kong.BoolMapperValue = (*pageFlag)(nil)
+
 // IsBool keeps kong from asking for a value.
 func (pageFlag) IsBool() bool { return true }
 

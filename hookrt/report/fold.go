@@ -1,9 +1,8 @@
 package report
 
 import (
-	"regexp"
 	"slices"
-	"sync"
+	"strings"
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy"
@@ -56,11 +55,15 @@ func gist(e policy.Entry) string {
 		policy.EntryMessage, policy.EntryDenied, policy.EntryRefused:
 		return string(e.Kind) + " " + e.Text
 	}
-	return string(e.Kind) + " " + number().ReplaceAllString(e.Text, "")
+	inNumber := false
+	return string(e.Kind) + " " + strings.Map(func(r rune) rune {
+		// A unit belongs to its number, so that 40s, 2h05m and 1.2M are alike.
+		if inNumber = '0' <= r && r <= '9' || inNumber && strings.ContainsRune(".:smhdkMB", r); inNumber {
+			return -1
+		}
+		return r
+	}, e.Text)
 }
-
-// number matches one with its unit, so that 40s, 2h05m and 1.2M are alike. No hook pays for compiling it.
-var number = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[0-9][0-9.:smhdkMB]*`) })
 
 // Stream folds a journal that is still being written, where a line once shown cannot be changed. What was there
 // at first and news come out at once. Repeats come out folded, before the next news or after a minute.

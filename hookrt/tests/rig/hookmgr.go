@@ -60,11 +60,24 @@ func (w *World) StateDir() string {
 // does that of a binary built without the testclock tag.
 func (w *World) Skip(d time.Duration) {
 	w.t.Helper()
+	w.advance(&w.skew, "clock-skew", d)
+}
+
+// Suspend is [World.Skip] for a machine that sleeps through that time.
+func (w *World) Suspend(d time.Duration) {
+	w.t.Helper()
+	w.advance(&w.slept, "clock-slept", d)
+	w.Skip(d)
+}
+
+// advance adds to a total, and puts it in the file where the test clock reads it.
+func (w *World) advance(total *time.Duration, file string, d time.Duration) {
+	w.t.Helper()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.skew += d
+	*total += d
 	w.must(os.MkdirAll(w.StateDir(), 0o700))
-	w.must(renameio.WriteFile(filepath.Join(w.StateDir(), "clock-skew"), []byte(w.skew.String()), 0o600,
+	w.must(renameio.WriteFile(filepath.Join(w.StateDir(), file), []byte(total.String()), 0o600,
 		renameio.WithTempDir(w.StateDir())))
 }
 

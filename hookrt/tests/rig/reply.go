@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"maps"
 	"net/http"
 	"strconv"
 	"time"
@@ -10,7 +11,8 @@ import (
 type Reply struct {
 	Text   string
 	Tools  []ToolCall
-	Tokens int // the context in use, which drives compaction; 20,000 when unset
+	Tokens int  // the context in use, which drives compaction; 20,000 when unset
+	CutOff bool // the answer ends at the limit on output tokens
 	Error  *APIError
 	Header http.Header
 	Hold   <-chan struct{} // when set, nothing is sent until it is closed or sent to
@@ -67,15 +69,31 @@ func Fail(status int, kind, message string) Reply {
 // Overloaded is the API's 529.
 func Overloaded() Reply { return Fail(529, "overloaded_error", "Overloaded") }
 
+// FailInStream sends the error as an event of a stream that began well. The client then
+// tries once without streaming, unless CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK is set.
+func FailInStream(kind, message string) Reply { return Fail(http.StatusOK, kind, message) }
+
+const limitHeader = "Anthropic-Ratelimit-Unified-"
+
 // UsageLimit is a subscription's five-hour limit. It needs a [Subscription] world.
 func UsageLimit(resets time.Time) Reply {
-	const prefix = "Anthropic-Ratelimit-Unified-"
 	r := Fail(http.StatusTooManyRequests, "rate_limit_error", "Usage limit reached")
 	r.Header = http.Header{
-		prefix + "Status":               {"rejected"},
-		prefix + "Representative-Claim": {"five_hour"},
-		prefix + "Reset":                {strconv.FormatInt(resets.Unix(), 10)},
+		limitHeader + "Status":               {"rejected"},
+		limitHeader + "Representative-Claim": {"five_hour"},
+		limitHeader + "Reset":                {strconv.FormatInt(resets.Unix(), 10)},
 	}
+	return r
+}
+
+// Quota reports how much of a [Subscription]'s window, "5h" or "7d", is used.
+func (r Reply) Quota(window string, percent int, resets time.Time) Reply {
+	header := http.Header{}
+	maps.Copy(header, r.Header)
+	header.Set(limitHeader+"Status", "allowed")
+	header.Set(limitHeader+window+"-Utilization", strconv.FormatFloat(float64(percent)/100, 'f', -1, 64))
+	header.Set(limitHeader+window+"-Reset", strconv.FormatInt(resets.Unix(), 10))
+	r.Header = header
 	return r
 }
 

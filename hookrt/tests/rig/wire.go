@@ -55,19 +55,26 @@ type delta struct {
 
 func writeReply(out http.ResponseWriter, reply Reply, model string, stream bool) {
 	maps.Copy(out.Header(), reply.Header)
+	failure := event{Type: "error", Error: reply.Error}
 	switch {
+	case reply.Error != nil && reply.Error.Status == http.StatusOK && stream:
+		writeEvents(out, failure)
 	case reply.Error != nil:
-		writeJSON(out, reply.Error.Status, event{Type: "error", Error: reply.Error})
+		writeJSON(out, reply.Error.Status, failure)
 	case stream:
-		var body bytes.Buffer
-		for _, e := range reply.message(model).events() {
-			fmt.Fprintf(&body, "event: %s\ndata: %s\n\n", e.Type, encode(e))
-		}
-		out.Header().Set("Content-Type", "text/event-stream")
-		_, _ = body.WriteTo(out) // a client may hang up at any time
+		writeEvents(out, reply.message(model).events()...)
 	default:
 		writeJSON(out, http.StatusOK, reply.message(model))
 	}
+}
+
+func writeEvents(out http.ResponseWriter, events ...event) {
+	var body bytes.Buffer
+	for _, e := range events {
+		fmt.Fprintf(&body, "event: %s\ndata: %s\n\n", e.Type, encode(e))
+	}
+	out.Header().Set("Content-Type", "text/event-stream")
+	_, _ = body.WriteTo(out) // a client may hang up at any time
 }
 
 func writeJSON(out http.ResponseWriter, status int, value any) {
@@ -100,6 +107,9 @@ func (r Reply) message(model string) message {
 	for _, call := range r.Tools {
 		m.Content = append(m.Content, block{Type: "tool_use", ID: "toolu_" + rand.Text(), Name: call.Name, Input: encode(call.Input)})
 		m.StopReason = "tool_use"
+	}
+	if r.CutOff {
+		m.StopReason = "max_tokens"
 	}
 	return m
 }

@@ -33,6 +33,7 @@ type World struct {
 
 	mu       sync.Mutex
 	skew     time.Duration
+	slept    time.Duration
 	apis     []*API
 	sessions []*Session
 	started  []process

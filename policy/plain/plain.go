@@ -1,4 +1,4 @@
-// Package plain makes text from an agent or a transcript safe to show.
+// Package plain handles plain text. Above all, it makes text from an agent or a transcript safe to show.
 package plain
 
 import (
@@ -18,40 +18,18 @@ func Line(s string, max int) string {
 	if max <= 0 {
 		return ""
 	}
-	max = min(max, len(s))
-	window := Head(s, 16*max+slack)
-	cut := len(window) < len(s)
-	out := make([]byte, 0, max+len("…"))
-	runes, gap := 0, false
-	for _, r := range window {
-		if unicode.IsSpace(r) {
-			gap = runes > 0
-			continue
-		}
-		if r = harmless(r); r < 0 {
-			continue
-		}
-		if gap {
-			out, runes, gap = append(out, ' '), runes+1, false
-		}
-		out, runes = utf8.AppendRune(out, r), runes+1
-		if runes > max {
-			cut = true
-			break
-		}
+	window := Head(s, 16*min(max, len(s))+slack)
+	line := []rune(strings.Join(strings.Fields(Block(window)), " "))
+	if len(line) <= max && len(window) == len(s) {
+		return string(line)
 	}
-	if !cut {
-		return string(out)
-	}
-	for ; runes >= max; runes-- {
-		_, size := utf8.DecodeLastRune(out)
-		out = out[:len(out)-size]
-	}
-	return strings.TrimSuffix(string(out), " ") + "…"
+	return strings.TrimSuffix(string(line[:min(len(line), max-1)]), " ") + "…"
 }
 
 // Block is like Line, but keeps newlines, tabs and spacing, and cuts nothing.
 // Every kind of line end becomes a newline, so no line can overwrite another.
+// Controls leave a mark, so that the reader can tell that something was there.
+// Joiners stay, because emoji and several scripts need them.
 func Block(s string) string {
 	return strings.Map(func(r rune) rune {
 		switch r {
@@ -59,50 +37,30 @@ func Block(s string) string {
 			return r
 		case '\r', '\v', '\f', '\u0085', '\u2028', '\u2029':
 			return '\n'
+		case '\u061c', '\u200e', '\u200f', '\u200b', '\ufeff': // bidi marks, zero-width spaces
+			return -1
 		}
-		return harmless(r)
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			return utf8.RuneError
+		}
+		return r
 	}, strings.ReplaceAll(s, "\r\n", "\n"))
-}
-
-// harmless returns what to show for r, or -1 for nothing. Controls leave a
-// mark, so that the reader can tell that something was there. Joiners stay,
-// because emoji and several scripts need them.
-func harmless(r rune) rune {
-	switch {
-	case r < ' ', 0x7f <= r && r <= 0x9f:
-		return utf8.RuneError
-	case 0x202a <= r && r <= 0x202e, 0x2066 <= r && r <= 0x2069: // bidi overrides and isolates
-		return utf8.RuneError
-	case r == 0x061c, r == 0x200e, r == 0x200f, r == 0x200b, r == 0xfeff: // bidi marks, zero-width spaces
-		return -1
-	}
-	return r
 }
 
 // Head returns the longest start of s that fits maxBytes and splits no rune.
 func Head(s string, maxBytes int) string {
-	end := max(maxBytes, 0)
-	if len(s) <= end {
-		return s
-	}
-	for i := end; i >= 0 && i > end-utf8.UTFMax; i-- {
-		if utf8.RuneStart(s[i]) {
-			return s[:i]
-		}
+	end := min(max(maxBytes, 0), len(s))
+	for 0 < end && end < len(s) && !utf8.RuneStart(s[end]) {
+		end--
 	}
 	return s[:end]
 }
 
 // Tail returns the longest end of s that fits maxBytes and splits no rune.
 func Tail(s string, maxBytes int) string {
-	if len(s) <= maxBytes {
-		return s
-	}
-	start := len(s) - max(maxBytes, 0)
-	for i := start; i < start+utf8.UTFMax; i++ {
-		if i == len(s) || utf8.RuneStart(s[i]) {
-			return s[i:]
-		}
+	start := len(s) - min(max(maxBytes, 0), len(s))
+	for 0 < start && start < len(s) && !utf8.RuneStart(s[start]) {
+		start++
 	}
 	return s[start:]
 }

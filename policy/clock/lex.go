@@ -1,101 +1,70 @@
 package clock
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
-// tokens is what is left of the words being read.
-type tokens []string
-
-// lex splits s into lower-case words, numbers with their inner marks ("8:30",
-// "1,5", "2027-01-05") and single other characters. "8pm" is two tokens;
-// "p.m." and "o'clock" are one each, without their marks.
-func lex(s string) tokens {
-	s = strings.ToLower(s)
-	for _, pair := range [...][2]string{{"a.m.", "am"}, {"p.m.", "pm"}, {"a.m", "am"}, {"p.m", "pm"}, {"o'c", "oc"}, {"o’c", "oc"}} {
-		s = strings.ReplaceAll(s, pair[0], pair[1])
-	}
-	r := append([]rune(s), ' ', ' ') // room to look ahead
-	digit := func(i int) bool { return '0' <= r[i] && r[i] <= '9' }
-	var out tokens
-	for i := 0; i < len(r)-2; {
-		start := i
-		i++
-		switch c := r[start]; {
-		case unicode.IsSpace(c), c == ',', c == '-' && start > 0 && unicode.IsLetter(r[i]):
-			continue
-		case digit(start), c == '.' && digit(i):
-			for digit(i) || strings.ContainsRune(":.,-", r[i]) && digit(i+1) {
-				i++
-			}
-		case unicode.IsLetter(c):
-			for unicode.IsLetter(r[i]) {
-				i++
-			}
-		}
-		out = append(out, string(r[start:i]))
-	}
-	return out
-}
-
-// peek returns the next token, or "" at the end.
-func (t tokens) peek() string {
-	if len(t) > 0 {
-		return t[0]
-	}
-	return ""
-}
-
-// take consumes the next token if it is one of words.
-func (t *tokens) take(words ...string) bool {
-	if !slices.Contains(words, t.peek()) {
-		return false
-	}
-	*t = (*t)[1:]
-	return true
-}
-
-// phrase consumes words if they all come next, in order.
-func (t *tokens) phrase(words ...string) bool {
-	if len(*t) < len(words) || !slices.Equal((*t)[:len(words)], words) {
-		return false
-	}
-	*t = (*t)[len(words):]
-	return true
-}
+const (
+	ones = "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|seventeen|eighteen|nineteen"
+	tens = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
+	// CountPattern matches what Count reads.
+	CountPattern = `\d{1,18}|` + ones + "|" + tens
+	// number matches a number with its inner marks, however malformed: "8:30", "1,5", "2027-01-05".
+	number = `\.?\d(?:[:.,-]?\d)*`
+)
 
 // Count reads a whole number written in digits or as one lower-case word:
 // "12", "eight", "forty".
 func Count(word string) (int, bool) {
-	if n, ok := digits(word); ok {
+	if n := slices.Index(strings.Split(ones, "|"), word); n >= 0 {
 		return n, true
 	}
-	if n := slices.Index([]string{
-		"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
-		"twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
-	}, word); n >= 0 {
-		return n, true
-	}
-	if n := slices.Index([]string{"twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"}, word); n >= 0 {
+	if n := slices.Index(strings.Split(tens, "|"), word); n >= 0 {
 		return 20 + 10*n, true
 	}
-	return 0, false
+	n, err := strconv.ParseUint(word, 10, 63)
+	return int(n), err == nil
 }
 
-// digits reads a number that has no sign and no marks.
-func digits(s string) (int, bool) {
-	if !numeric(s) {
-		return 0, false
+// tokens is what is left of the words being read. Each is followed by one space.
+type tokens string
+
+// lex splits s into lower-case words, numbers and single other characters. "8pm" is two tokens;
+// "p.m." and "o'clock" are one each, without their marks. "Forty-five" becomes "45".
+func lex(s string) tokens {
+	s = plain.Pattern(`([ap])\.(m)\.?|(o)['’](c)`).ReplaceAllString(strings.ToLower(s), "$1$2$3$4")
+	var all strings.Builder
+	for _, m := range plain.Pattern(`-?(\pL+)|`+number+`|[^\s\pZ,]`).FindAllStringSubmatch(s, -1) {
+		all.WriteString(cmp.Or(m[1], m[0]) + " ")
 	}
-	n, err := strconv.Atoi(s)
-	return n, err == nil
+	const spelled = `\b((` + tens + `) (one|two|three|four|five|six|seven|eight|nine)|` + tens + "|" + ones + `)\b`
+	return tokens(plain.Pattern(spelled).ReplaceAllStringFunc(all.String(), func(words string) string {
+		first, second, _ := strings.Cut(words, " ")
+		a, _ := Count(first)
+		b, _ := Count(second)
+		return strconv.Itoa(a + b)
+	}))
 }
 
-// numeric reports whether a token is a number, however malformed.
-func numeric(s string) bool {
-	s = strings.TrimPrefix(s, ".")
-	return s != "" && '0' <= s[0] && s[0] <= '9'
+// take consumes the next tokens if they match expr, and returns them and expr's groups, or nil.
+func (t *tokens) take(expr string) []string {
+	m := plain.Pattern(`^(` + expr + `) `).FindStringSubmatch(string(*t))
+	if m == nil {
+		return nil
+	}
+	*t = (*t)[len(m[0]):]
+	return m[1:]
+}
+
+// rewrite applies rules in order. Each is a pattern for whole tokens, and what replaces them.
+func (t tokens) rewrite(rules [][2]string) tokens {
+	for _, rule := range rules {
+		t = tokens(plain.Pattern(`\b(?:`+rule[0]+`) `).ReplaceAllString(string(t), rule[1]+" "))
+	}
+	return t
 }

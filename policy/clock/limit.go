@@ -3,6 +3,8 @@ package clock
 import (
 	"strings"
 	"time"
+
+	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
 // Limit is what an error message says about a usage limit.
@@ -30,7 +32,7 @@ const (
 // which leaves the reset unknown too.
 func ParseLimit(message string, now time.Time, zone func(name string) *time.Location) Limit {
 	message = message[:min(len(message), maxMessage)]
-	if !statesLimit(lowerASCII(message)) {
+	if !statesLimit(strings.ToLower(message)) {
 		return Limit{}
 	}
 	at, ok := resetTime(message, now, zone)
@@ -45,34 +47,21 @@ func ParseLimit(message string, now time.Time, zone func(name string) *time.Loca
 }
 
 func statesLimit(lower string) bool {
-	if strings.Contains(lower, "out of extra usage") || strings.Contains(lower, "out of usage") {
-		return true
-	}
 	before, after, found := strings.Cut(lower, " limit")
-	if !found {
-		return false
-	}
-	switch before[strings.LastIndexByte(before, ' ')+1:] {
-	case "context", "rate", "token", "output", "size", "request", "retry", "turn":
-		return false
-	}
-	return strings.HasPrefix(after, " reached") || strings.HasPrefix(after, " exceeded") ||
-		strings.Contains(before, "hit your") || strings.Contains(before, "reached your")
+	other := plain.Pattern(`(^| )(context|rate|token|output|size|request|retry|turn)$`).MatchString(before)
+	reached := plain.Pattern(`^ (reached|exceeded)`).MatchString(after) || plain.Pattern(`(hit|reached) your`).MatchString(before)
+	return found && reached && !other || plain.Pattern(`out of (extra )?usage`).MatchString(lower)
 }
 
 func resetTime(message string, now time.Time, zone func(string) *time.Location) (time.Time, bool) {
-	lower := lowerASCII(message)
-	if _, after, ok := strings.Cut(lower, "reached|"); ok {
-		epoch, ok := digits(lex(after).peek())
-		if epoch > 1e11 {
-			epoch /= 1000 // milliseconds
-		}
-		return time.Unix(int64(epoch), 0), ok && epoch > 1e9 && epoch < 1e11
+	// Seconds since 1970, or milliseconds.
+	if m := plain.Pattern(`(?i)reached\|\s*([1-9]\d{9})(\d{3})?\b`).FindStringSubmatch(message); m != nil {
+		epoch, _ := Count(m[1])
+		return time.Unix(int64(epoch), 0), true
 	}
 	for _, lead := range [...]string{"resets ", "reset ", "regain access "} {
-		if i := strings.Index(lower, lead); i >= 0 {
-			session := strings.Contains(lower[:i], "session limit") || strings.Contains(lower[:i], "5-hour limit")
-			return statedTime(message[i+len(lead):], session, now, zone)
+		if parts := plain.Pattern("(?i)"+lead).Split(message, 2); len(parts) == 2 {
+			return statedTime(parts[1], plain.Pattern(`(?i)(session|5-hour) limit`).MatchString(parts[0]), now, zone)
 		}
 	}
 	return time.Time{}, false
@@ -80,43 +69,29 @@ func resetTime(message string, now time.Time, zone func(string) *time.Location) 
 
 // statedTime reads "3:45pm (Europe/Berlin)" or "in 2h 5m" at the start of s.
 func statedTime(s string, session bool, now time.Time, zone func(string) *time.Location) (time.Time, bool) {
-	t := lex(s)
-	if rest := t; rest.take("in") {
-		seconds, ok := rest.length()
+	if t := lex(s); t.take("in") != nil {
+		seconds, _, ok := t.length()
 		return now.Add(time.Duration(seconds) * time.Second), ok && seconds <= MaxAhead.Seconds()
 	}
-	m := t.moment()
-	if t.peek() == "(" {
-		_, name, _ := strings.Cut(s, "(")
-		name, _, _ = strings.Cut(name, ")")
-		if name == "UTC" {
-			now = now.UTC()
-		} else if !strings.Contains(name, " ") { // otherwise a remark
-			loc := zone(name)
-			if loc == nil {
-				return time.Time{}, false
-			}
-			now = now.In(loc)
+	m, rest := lex(s).moment()
+	// Brackets with a space in them hold a remark.
+	if name := plain.Pattern(`^[^(]*\(([^ )]*)(\)|$)`).FindStringSubmatch(s); name != nil && rest.take(`\(`) != nil {
+		loc := time.UTC
+		if name[1] != "UTC" {
+			loc = zone(name[1])
 		}
+		if loc == nil {
+			return time.Time{}, false
+		}
+		now = now.In(loc)
 	}
 	from := now.Add(-maybePassed)
 	switch {
-	case m.day == "today", m.day == "tomorrow", m.date != nil:
+	case m.day == "today", m.day == "tomorrow", m.date != "":
 		from = now // just after midnight, an earlier moment is still in yesterday
 	case session:
 		from = now.Add(-sessionWindow)
 	}
 	at, err := m.resolve(from)
 	return at, err == nil && (session || from.Equal(now) || now.Sub(at) <= justPassed)
-}
-
-// lowerASCII keeps every byte's offset, which strings.ToLower does not.
-func lowerASCII(s string) string {
-	b := []byte(s)
-	for i, c := range b {
-		if 'A' <= c && c <= 'Z' {
-			b[i] += 'a' - 'A'
-		}
-	}
-	return string(b)
 }

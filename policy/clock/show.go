@@ -4,6 +4,7 @@ package clock
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"time"
 )
@@ -65,16 +66,7 @@ func Tokens(n int64) string {
 	case n < 999_500:
 		return strconv.FormatInt((n+500)/1000, 10) + "k"
 	case n < 999_950_000:
-		return tenths(n, 1e6) + "M"
+		return strconv.FormatFloat(math.Round(float64(n)/1e5)/10, 'f', -1, 64) + "M"
 	}
-	return tenths(n, 1e9) + "B"
-}
-
-// tenths writes n/unit to one decimal, and leaves out ".0".
-func tenths(n, unit int64) string {
-	t := (n/(unit/100) + 5) / 10
-	if t%10 == 0 {
-		return strconv.FormatInt(t/10, 10)
-	}
-	return fmt.Sprintf("%d.%d", t/10, t%10)
+	return strconv.FormatFloat(math.Round(float64(n)/1e8)/10, 'f', -1, 64) + "B"
 }

@@ -1,10 +1,14 @@
 package clock
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
 // ParseTime reads a moment after now, in now's zone: "08:00", "8pm", "noon",
@@ -13,9 +17,8 @@ import (
 func ParseTime(s string, now time.Time) (time.Time, error) {
 	at, err := time.ParseInLocation(time.RFC3339, strings.ToUpper(s), now.Location())
 	if err != nil {
-		t := lex(s)
-		m := t.moment()
-		if len(t) > 0 {
+		m, rest := lex(s).moment()
+		if rest != "" {
 			return time.Time{}, ErrNotTime
 		}
 		if at, err = m.resolve(now); err != nil {
@@ -31,90 +34,151 @@ func ParseTime(s string, now time.Time) (time.Time, error) {
 	return at.In(now.Location()), nil
 }
 
+// moment is a time as it was written, before it is checked. Empty is unsaid.
+type moment struct {
+	face          string // "8", "8:30", "20.30", "noon"
+	half          string // "am" or "pm"
+	night, oclock string
+	day           string // "today", "tomorrow" or a weekday
+	date          string // "2027-01-05", "jan 5 th", "5 of jan 2027"
+	zone          string
+}
+
+// synonyms leave one spelling for each part of a time.
+var synonyms = [][2]string{
+	{"morning", "am"},
+	{"afternoon|evening", "pm"},
+	{"tonight", "night"},
+	{"midday", "noon"},
+	{"tomorow|tommorr?ow|tmrw", "tomorrow"},
+	{"gmt|z", "utc"},
+}
+
+const calendarNames = " sunday monday tuesday wednesday thursday friday saturday" +
+	" january february march april may june july august september october november december"
+
+// abbreviated cuts the name of a weekday or a month, or any start of it, to three letters.
+func abbreviated(word string) string {
+	if strings.Contains(calendarNames, " "+word) {
+		return word[:3]
+	}
+	return word
+}
+
+const (
+	weekdays = "sun|mon|tue|wed|thu|fri|sat"
+	month    = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+	monthDay = `\d+( st| nd| rd| th)?`
+	dates    = `\d{4}-\d+-\d+( t)?|(` + month + " " + monthDay + "|" + monthDay + "( of)? " + month + `)( [2-9]\d{3})?`
+	zones    = "utc|[pmce][sd]t|[pe]t|[bij]st|[ce]es?t|ae[sd]t|pacific|eastern"
+)
+
+// moment reads the parts of a time at the start of t, in any order, as far as they go.
+func (t tokens) moment() (m moment, rest tokens) {
+	t = tokens(plain.Pattern(`[a-z]{4,}`).ReplaceAllStringFunc(string(t), abbreviated)).rewrite(synonyms)
+	once := func(part *string, expr string) bool {
+		if *part != "" {
+			return false
+		}
+		found := t.take(expr)
+		if found != nil {
+			*part = found[0]
+		}
+		return found != nil
+	}
+	for {
+		rest = t
+		for t.take("at|on|in|the|this|next|about|around") != nil {
+		}
+		switch {
+		case once(&m.date, dates), once(&m.day, "today|tomorrow|"+weekdays), once(&m.zone, zones):
+		case once(&m.face, "(12 (oclock )?(at )?)?(noon|midnight)|"+number), once(&m.oclock, "oclock"):
+		case once(&m.half, "am|pm"), once(&m.night, "night"):
+		case m.half != "" && t.take(m.half) != nil, m.night != "" && t.take("night") != nil: // "8pm this evening" says it twice
+		case m.face != "" && t.take("sharp|local|time") != nil:
+		default:
+			return m, rest
+		}
+	}
+}
+
 // resolve finds the moment that m names. Only a named day can lie before now.
 func (m moment) resolve(now time.Time) (time.Time, error) {
 	t, err := m.timeOfDay()
-	if err != nil {
+	switch {
+	case err != nil:
 		return time.Time{}, err
-	}
-	switch m.zone {
-	case "":
-	case "utc", "gmt", "z":
+	case m.zone == "utc":
 		now = now.UTC()
-	default:
+	case m.zone != "":
 		return time.Time{}, errors.New("give the time on your own clock, or in UTC")
 	}
-	if m.date != nil {
-		return m.date.at(t, now)
+	if m.date != "" {
+		date, err := readDate(plain.Pattern(` (st|nd|rd|th|of|t)\b`).ReplaceAllString(m.date, ""), now)
+		at, _ := t.on(date.Year(), date.Month(), date.Day(), now)
+		return at, err
 	}
 	if m.day == "" {
 		return Next(now, t), nil
 	}
 	y, mo, d := now.Date()
-	if m.half == "night" && t.Hour < 12 {
+	if m.half == "" && m.night != "" && t.Hour < 12 {
 		d++ // the small hours of "Friday night" are on Saturday
 	}
-	if m.day == "tomorrow" {
+	weekday := slices.Index(strings.Split(weekdays, "|"), m.day)
+	if weekday >= 0 {
+		d += (weekday - int(now.Weekday()) + 7) % 7
+	} else if m.day == "tomorrow" {
 		d++
 	}
-	named, weekly := weekday(m.day)
-	if weekly {
-		d += int(named-now.Weekday()+7) % 7
-	}
 	at, ahead := t.on(y, mo, d, now)
-	if weekly && !ahead {
+	if weekday >= 0 && !ahead {
 		at, _ = t.on(y, mo, d+7, now)
 	}
 	return at, nil
 }
 
-// at returns t on the date. With no year, it is the nearest such date.
-func (d date) at(t TimeOfDay, now time.Time) (time.Time, error) {
-	if d.year == 0 {
-		d.year = now.Year()
-		switch months := d.month - now.Month(); {
-		case months < -6:
-			d.year++
-		case months > 6:
-			d.year--
+// readDate reads a calendar date. With no year, it is the nearest such date.
+func readDate(s string, now time.Time) (time.Time, error) {
+	for _, layout := range [...]string{"2006-1-2", "Jan 2 2006", "2 Jan 2006", "Jan 2", "2 Jan"} {
+		if date, err := time.Parse(layout, s); err == nil && date.Year() != 0 {
+			return date, nil
+		} else if err == nil {
+			yearsBack := int(date.Month()-now.Month()) / 7
+			return readDate(fmt.Sprint(s, " ", now.Year()-yearsBack), now)
 		}
 	}
-	if y, m, day := time.Date(d.year, d.month, d.day, 0, 0, 0, 0, time.UTC).Date(); d != (date{y, m, day}) {
-		return time.Time{}, errors.New("there is no such date")
-	}
-	at, _ := t.on(d.year, d.month, d.day, now)
-	return at, nil
+	return time.Time{}, errors.New("there is no such date")
 }
 
-func (m moment) timeOfDay() (TimeOfDay, error) {
-	switch m.face {
-	case "noon", "midday":
-		return TimeOfDay{Hour: 12}, nil
-	case "midnight":
-		return TimeOfDay{Hour: 24}, nil
-	case "":
-		if m.day == "" && m.half == "" && m.date == nil {
-			return TimeOfDay{}, ErrNotTime
-		}
-		return TimeOfDay{}, errors.New("that needs a time of day, like 08:00 or 8pm")
-	}
-	t, form := readFace(m.face)
-	surely := m.half != "" || m.oclock || m.day != "" || m.date != nil || strings.Contains(m.face, ":")
+func (m moment) timeOfDay() (t TimeOfDay, _ error) {
+	face := plain.Pattern(`^(0\d)(\d\d)$`).ReplaceAllString(m.face, "$1:$2")
+	_, _ = fmt.Sscanf(strings.Replace(face, ".", ":", 1), "%d:%d:%d", &t.Hour, &t.Minute, &t.Second)
+	sound := plain.Pattern(`^\d{1,9}([.:][0-5]\d|(:[0-5]\d){2})?$`).MatchString(face) && (t.Hour < 24 || t == TimeOfDay{Hour: 24})
+	// "8" and "8.30" need am or pm. "8:30", "08.30" and "0830" are on the 24-hour clock.
+	bare := plain.Pattern(`^(\d+|\d\.\d\d)$`).MatchString(face)
+	half := cmp.Or(m.half, m.night)
+	named := half != "" || m.day != "" || m.date != ""
+	surely := named || m.oclock != "" || strings.Contains(m.face, ":")
 	switch {
-	case form == malformed && surely:
-		return t, errors.New("no clock shows that; write a time like 08:00, 20:30 or 8pm")
-	case form == malformed, form == bare && t.Hour == 0 && !surely:
+	case strings.HasSuffix(face, "noon"):
+		return TimeOfDay{Hour: 12}, nil
+	case strings.HasSuffix(face, "midnight"):
+		return TimeOfDay{Hour: 24}, nil
+	case face == "" && named:
+		return t, errors.New("that needs a time of day, like 08:00 or 8pm")
+	case face == "", !surely && (!sound || bare && t.Hour == 0):
 		return t, ErrNotTime
-	case m.half != "":
-		return t.inHalf(m.half)
-	case form == full, t.Hour > 12 && surely:
+	case !sound:
+		return t, errors.New("no clock shows that; write a time like 08:00, 20:30 or 8pm")
+	case half != "":
+		return t.inHalf(half)
+	case !bare, t.Hour == 0, t.Hour > 12 && surely:
 		return t, nil
 	case t.Hour > 12:
 		return t, fmt.Errorf("%d could be a time or a length; write %[1]d:00, %[1]dm or %[1]dh", t.Hour)
-	case t.Hour == 0:
-		return t, nil
 	}
-	face := strings.TrimSuffix(fmt.Sprintf("%d:%02d", t.Hour, t.Minute), ":00")
+	face = strings.TrimSuffix(fmt.Sprintf("%d:%02d", t.Hour, t.Minute), ":00")
 	return t, fmt.Errorf("%s could be %[1]sam or %[1]spm; say which, or write %02d:%02d", face, t.Hour, t.Minute)
 }
 
@@ -130,38 +194,4 @@ func (t TimeOfDay) inHalf(half string) (TimeOfDay, error) {
 		t.Hour = t.Hour%12 + 12
 	}
 	return t, nil
-}
-
-// faceForm is how much a written time says by itself.
-type faceForm int
-
-const (
-	malformed faceForm = iota
-	bare               // "8", "8.30": needs am or pm
-	full               // "8:30", "08.30", "0830": on the 24-hour clock
-)
-
-func readFace(s string) (TimeOfDay, faceForm) {
-	if len(s) == 4 && s[0] == '0' && !strings.ContainsAny(s, ":.") {
-		s = s[:2] + ":" + s[2:]
-	}
-	parts, form := strings.Split(s, ":"), full
-	if len(parts) == 1 {
-		if parts = strings.SplitN(s, ".", 2); len(parts) == 1 || len(parts[0]) == 1 {
-			form = bare
-		}
-	}
-	var n [3]int
-	for i, part := range parts {
-		v, ok := Count(part)
-		if !ok || i >= len(n) || i > 0 && (len(part) != 2 || v > 59) {
-			return TimeOfDay{}, malformed
-		}
-		n[i] = v
-	}
-	t := TimeOfDay{n[0], n[1], n[2]}
-	if t.Hour > 23 && t != (TimeOfDay{Hour: 24}) {
-		return TimeOfDay{}, malformed
-	}
-	return t, form
 }

@@ -2,12 +2,11 @@ package grammar
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hookmgr/hookmgr/policy/clock"
+	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
 const (
@@ -15,31 +14,24 @@ const (
 	maxTimeWords = 10
 	// maxClauses bounds the work on a text that is full of end times.
 	maxClauses = 16
-)
 
-// The patterns are compiled on first use, since most hooks read no line.
-var (
-	quotation = pattern("(?s:```.*?```)|`[^`]*`|" + `\B"[^"]*"|“[^”]*”|„[^“”]*[“”]|«[^»]*»|\B['‘].*?['’]\B`)
-	clockFace = pattern(`(^| )~?(\d\d?(:\d\d|(\.\d\d)? ?[ap]\.?m\b|ish)|noon\b|midnight\b)`)
-	compact   = pattern(`^(\d[\d.,]*[dhms] ?)+\d*$`)
-	inHours   = pattern(`(\d|\b)(h|hrs?|hours?)\b`)
-)
+	settingWords = "every|rules|hands|workers|handover|handover-at|budget|done-when|questions|permissions|revive|reserve"
 
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
+	quotation = "(?s:```.*?```)|`[^`]*`|" + `\B"[^"]*"|“[^”]*”|„[^“”]*[“”]|«[^»]*»|\B['‘].*?['’]\B`
+	clockFace = `(^| )~?(\d\d?(:\d\d|(\.\d\d)? ?[ap]\.?m\b|ish)|noon\b|midnight\b)`
+)
 
 // prose is free text as words. A quotation is one word that means nothing, and
 // the fillers at the end are left out.
 type prose struct {
 	typed string
-	all   []word
+	all   []place
 	w     words
 }
 
 func readProse(s string) prose {
-	all := scan(quotation().ReplaceAllStringFunc(s, func(q string) string { return strings.Repeat("x", len(q)) }), len(s))
-	return prose{s, all, texts(all).before("please", "pls", "thanks", "thank you", "for now", "at most", "at the latest", "max")}
+	w, all := scan(plain.Pattern(quotation).ReplaceAllStringFunc(s, func(q string) string { return strings.Repeat("x", len(q)) }))
+	return prose{s, all, w.before("please|pls|thanks|thank you|for now|at most|at the latest|max")}
 }
 
 // span returns words i to j, without j, as they were typed.
@@ -58,7 +50,7 @@ func (p prose) apart(i int) bool {
 	return strings.ContainsAny(p.gap(i), ",;:.!?…。)]-–—\n") || strings.ContainsAny(p.span(i, i+1)[:1], "([")
 }
 
-func (p prose) breaks(i int) bool { return p.apart(i) || p.w[i:].starts("and", "then", "but") > 0 }
+func (p prose) breaks(i int) bool { return p.apart(i) || p.w[i:].starts("and|then|but") > 0 }
 
 // inBrackets reports whether words i to j share a bracket with other words.
 func (p prose) inBrackets(i, j int) bool {
@@ -84,7 +76,7 @@ type clause struct {
 func (p prose) clauses(firm bool, c Context) (all []clause) {
 	for i := 0; i < len(p.w) && len(all) < maxClauses; i++ {
 		var cl clause
-		if untilWord(p.w[i]) {
+		if p.w[i : i+1].is(untilWords) {
 			cl = p.untilAt(i, c)
 		} else if p.w[i] == "for" && len(p.w)-i < maxWords {
 			cl = p.forAt(i, firm, c)
@@ -125,8 +117,8 @@ func (p prose) untilAt(i int, c Context) clause {
 			return cl
 		}
 	}
-	for j := i + 1; j < min(i+6, len(p.w)) && !endWord(p.w[j]) && (j == i+1 || !p.apart(j)); j++ {
-		if clockFace().MatchString(p.w[i+1 : j+1].String()) {
+	for j := i + 1; j < min(i+6, len(p.w)) && p.w[j:].starts(endWords) == 0 && (j == i+1 || !p.apart(j)); j++ {
+		if plain.Pattern(clockFace).MatchString(p.w[i+1 : j+1].String()) {
 			return clause{from: i, to: j + 1, next: j + 1, err: refuse(p.w[i:j+1], endHint)}
 		}
 	}
@@ -143,14 +135,14 @@ func (p prose) forAt(i int, firm bool, c Context) clause {
 	if p.apart(i) {
 		return cl
 	}
-	length, typed := p.w[i+1:cl.to].String(), p.span(i, cl.to)
-	short := compact().MatchString(length)
+	length, typed := p.w[i+1:cl.to], p.span(i, cl.to)
+	short := length.is(`(\d[\d.,]*[dhms] ?)+\d*`)
 	if short && (p.w[i-1] == "support" || strings.ContainsAny(typed[len(typed)-1:], "DM") && typed != strings.ToUpper(typed)) {
 		return clause{} // "support for 3d", "scale it for 10M"
 	}
-	d, _ := clock.ParseLength(length)
-	hours := d.Hours() >= 1 && d.Hours() <= 24 && inHours().MatchString(length)
-	cl.doubtful = !short && !hours || p.w[i-1:].starts("support", "wait", "waits", "sleep", "sleeps", "valid") > 0
+	d, _ := clock.ParseLength(length.String())
+	hours := d.Hours() >= 1 && d.Hours() <= 24 && length.is(`.*(\d|\b)(h|hrs?|hours?)\b.*`)
+	cl.doubtful = !short && !hours || p.w[i-1:].starts("support|wait|waits|sleep|sleeps|valid") > 0
 	if cl.doubtful && firm {
 		return clause{}
 	}
@@ -160,7 +152,7 @@ func (p prose) forAt(i int, firm bool, c Context) clause {
 // settings reads words that are settings and nothing else, or returns nil.
 func settings(w words, c Context) (list []Command) {
 	for n := len(w); n > 0 && len(w) <= maxWords; n-- {
-		switch cmd, _ := keywords(w[:n].after("and", "with"), c); cmd.(type) {
+		switch cmd, _ := keywords(w[:n].after("and|with"), c); cmd.(type) {
 		case Every, Budget, Reserve, Hands, Workers, HandoverAt, Questions, Permissions, Revive:
 			if list, w = append(list, cmd), w[n:]; len(w) == 0 {
 				return list
@@ -201,13 +193,13 @@ func (p prose) badSetting(i int, c Context) (int, error) {
 	for j < i+maxWords && !p.breaks(j) && (j == i+1 || p.typed[p.all[j].start] != '"') {
 		j++
 	}
-	w := p.w[i:j].after("and", "with")
-	if w.String() == "rules" || w.String() == "questions" {
+	w := p.w[i:j].after("and|with")
+	if w.is("rules|questions") {
 		return i, nil // a heading
 	}
 	var cmd Command
 	var err error
-	if w.starts("every", "budget", "reserve", "hands", "workers", "handover", "handover-at", "questions", "permissions", "revive", "rules", "done-when") > 0 || w.numeric() {
+	if w.starts(settingWords) > 0 || w.numeric() {
 		cmd, err = command(w.String(), c)
 	}
 	if err == nil && (cmd != nil || len(w) > 1 && misspelt(w, c) != "") {

@@ -9,12 +9,6 @@ import (
 
 // nearMiss refuses words that are no command but were surely meant as one.
 func nearMiss(line string, w words, c Context) error {
-	if len(w) == 0 {
-		return nil
-	}
-	if err := timedStop(w, c); err != nil {
-		return err
-	}
 	meant := misspelt(w, c)
 	if meant == "" {
 		return nil
@@ -25,16 +19,15 @@ func nearMiss(line string, w words, c Context) error {
 // shellCommand refuses a command of the shell that is alone, or has flags or a
 // session after it. "log errors to a file" is text.
 func shellCommand(line string, w words, c Context) error {
-	if w.starts("install", "uninstall", "doctor", "config", "completion", "manage", "status", "report", "log",
-		"sessions", "send", "ask", "wait", "hook", "tick", "statusline") == 0 {
+	if w.starts("install|uninstall|doctor|config|completion|manage|status|report|log|sessions|send|ask|wait|hook|tick|statusline") == 0 {
 		return nil
 	}
 	flagged := func(i int) bool {
 		return i < len(w) && strings.Contains(strings.ReplaceAll(strings.ToLower(line), " --", " -"), " -"+w[i])
 	}
 	first, _ := cutWord(line)
-	session := len(w) > 1 && !w[1:].determined() && (len(w) == 2 || flagged(2) || w.starts("send", "ask", "manage") > 0)
-	if len(w) == 1 || first == "hookmgr" || flagged(1) || session && (w[1:].starts("self", "bash", "zsh", "fish") == len(w)-1 || c.names(w[1])) {
+	session := len(w) > 1 && !w[1:].determined() && (len(w) == 2 || flagged(2) || w.starts("send|ask|manage") > 0)
+	if len(w) == 1 || first == "hookmgr" || flagged(1) || session && (w[1:].is("self|bash|zsh|fish") || c.names(w[1])) {
 		return errors.New("that is a command for a shell: run `hookmgr " + w[0] + "` there" + asText(line, c))
 	}
 	return nil
@@ -43,10 +36,10 @@ func shellCommand(line string, w words, c Context) error {
 // timedStop refuses "stop at 8pm" and "pause for 10m". As text they would reach
 // the agent, which can do neither.
 func timedStop(w words, c Context) error {
-	if w.starts("stop", "off", "pause", "resume") == 0 || len(w) >= maxWords {
+	if w.starts("stop|off|pause|resume") == 0 || len(w) >= maxWords {
 		return nil
 	}
-	when := w[1:].after("at", "in", "after", "by")
+	when := w[1:].after("at|in|after|by")
 	if end, _ := readEnd(when, c); end == nil {
 		return nil
 	}
@@ -56,34 +49,29 @@ func timedStop(w words, c Context) error {
 	return refuse(w, "to end the goal later, "+endHint)
 }
 
+const (
+	slipKeywords = "status|state|show|info|help|off|stop|cancel|clear|pause|resume|now|undo|until|supervise|shift|" + settingWords
+	// ordinaryWords are one slip from a keyword, and words in their own right.
+	ordinaryWords = "top|how|hat|sift|shaft|roles|presume|preserve|estate|ever|very|handle|hand|shifts|supervised|supervises|/clear"
+)
+
 // misspelt returns the command that w misses by one slip in its first word.
 func misspelt(w words, c Context) string {
-	switch w.String() {
-	case "of", "end", "quit", "exit", "halt", "abort", "disable":
+	switch {
+	case w.is("of|end|quit|exit|halt|abort|disable"):
 		return "off"
-	case "on":
+	case w.is("on"):
 		return "resume"
+	case len(w) == 0, w.starts(ordinaryWords) > 0:
+		return ""
 	}
-	switch w[0] {
-	case "top", "how", "hat", "sift", "shaft", "roles", "presume", "preserve", "estate", "ever", "very", "handle", "hand", "shifts", "supervised", "supervises", "/clear":
-		return "" // words in their own right
-	}
-	for _, keyword := range [...]string{
-		"status", "state", "show", "info", "help", "off", "stop", "cancel", "clear", "pause", "resume", "now", "undo",
-		"until", "every", "supervise", "shift", "rules", "hands", "workers", "handover", "handover-at", "budget",
-		"done-when", "questions", "permissions", "revive", "reserve",
-	} {
+	for keyword := range strings.SplitSeq(slipKeywords, "|") {
 		if !slip(w[0], keyword) {
 			continue
 		}
 		meant := append(words{keyword}, w[1:]...)
-		switch keyword {
-		case "supervise", "done-when":
+		if cmd, _ := withText(meant.String(), c); meant.starts("supervise|done-when") > 0 || cmd != nil && meant.is(".*[./].*") {
 			return keyword + " …"
-		case "handover", "rules":
-			if cmd, _ := withText(meant.String(), c); cmd != nil && strings.ContainsAny(meant.String(), "./") {
-				return keyword + " …"
-			}
 		}
 		if cmd, _ := keywords(meant, c); cmd != nil {
 			return meant.String()

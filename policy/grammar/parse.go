@@ -40,7 +40,7 @@ func command(line string, c Context) (Command, error) {
 	if cmd, err := withText(line, c); cmd != nil || err != nil {
 		return cmd, err
 	}
-	switch w := texts(scan(line, maxWords)); {
+	switch w := firstWords(line); {
 	case len(w) == 0 && strings.ContainsAny(line, "?？"):
 		return Help{}, nil
 	case len(w) == 0:
@@ -74,11 +74,11 @@ func elsewhere(line string, c Context) (Command, error) {
 
 // freeText reads a line that is no command: an instruction, or a new goal.
 func freeText(line string, c Context) (Command, error) {
-	w := texts(scan(line, maxWords))
+	w := firstWords(line)
 	if len(w) < maxWords {
 		w = w.bare()
 	}
-	if err := cmp.Or(shellCommand(line, w, c), nearMiss(line, w, c)); err != nil {
+	if err := cmp.Or(shellCommand(line, w, c), timedStop(w, c), nearMiss(line, w, c)); err != nil {
 		return nil, err
 	}
 	goal, err := readGoal(line, setLead, false, c)
@@ -100,105 +100,6 @@ func freeText(line string, c Context) (Command, error) {
 		return nil, errors.New("one word starts no goal, and `help` lists the commands" + asText(line, c))
 	}
 	return goal, nil
-}
-
-// keywords reads the commands that hold no free text.
-func keywords(w words, c Context) (Command, error) {
-	if len(w) == 0 {
-		return nil, nil
-	}
-	if cmd := fixed(w.String()); cmd != nil {
-		return cmd, nil
-	}
-	args := w[1:]
-	switch w[0] {
-	case "until", "till", "til", "untill", "for":
-		return until(w, c)
-	case "every":
-		return every(args)
-	case "shift":
-		return shift(args, c)
-	case "hands":
-		return hands(args, c)
-	case "hands-on", "hands-off":
-		return hands(append(words{strings.TrimPrefix(w[0], "hands-")}, args...), c)
-	case "handover-at":
-		return handoverAt(args)
-	case "handover":
-		if args.at(0) == "at" && args[1:].attempt() {
-			return handoverAt(args[1:])
-		}
-	case "budget":
-		return budget(args)
-	case "reserve":
-		return reserve(args)
-	case "release", "drop":
-		return heldMessage(w[0], args)
-	case "questions":
-		return nil, choices(w, "`questions wait` or `questions decline`")
-	case "permissions":
-		return nil, choices(w, "`permissions wait` or `permissions deny`; hookmgr never approves")
-	case "revive":
-		return nil, choices(w, "`revive on` or `revive off`")
-	case "rules":
-		return nil, choices(w, "`rules`, `rules set <text>`, `rules from <path>` or `rules clear`")
-	}
-	return workers(w)
-}
-
-// fixed reads the commands that are a fixed phrase.
-func fixed(phrase string) Command {
-	switch phrase {
-	case "status", "state", "info", "show", "what", "show status", "show state":
-		return Status{}
-	case "help", "h", "usage", "show help":
-		return Help{}
-	case "off", "stop", "cancel", "clear", "stop it", "stop managing", "turn off", "turn it off", "stop working", "stop the goal", "end the goal", "cancel the goal":
-		return Off{}
-	case "pause", "pause it", "pause the goal":
-		return Pause{}
-	case "resume", "resume it", "resume the goal", "unpause":
-		return Resume{}
-	case "now", "right now":
-		return Now{}
-	case "undo":
-		return Undo{}
-	case "forever", "for ever":
-		return Until{End: End{Never: true}}
-	case "shift off", "shift stop", "shift end", "shift over", "shift cancel", "end shift", "stop shift":
-		return ShiftOff{}
-	case "rules", "rules show", "show rules":
-		return ShowRules{}
-	case "rules clear", "rules off", "rules none", "clear rules":
-		return ClearRules{}
-	case "budget off", "budget none", "budget clear", "no budget":
-		return Budget{}
-	case "reserve off", "reserve none", "reserve clear", "no reserve":
-		return Reserve{}
-	case "questions wait":
-		return Questions{Wait: true}
-	case "questions decline":
-		return Questions{}
-	case "permissions deny":
-		return Permissions{Deny: true}
-	case "permissions wait":
-		return Permissions{}
-	case "revive on":
-		return Revive{On: true}
-	case "revive off":
-		return Revive{}
-	case "held", "show held", "held messages":
-		return Held{}
-	}
-	return nil
-}
-
-// choices refuses a keyword that came with a wrong argument or none.
-func choices(w words, hint string) error {
-	if !w[1:].attempt() {
-		return nil
-	}
-	return refuse(w, "type "+hint)
 }
 
 // refuse builds the error for a near miss.

@@ -2,8 +2,12 @@ package grammar
 
 import (
 	"errors"
+	"path"
 	"slices"
 	"strings"
+	"unicode"
+
+	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
 // withText reads the commands whose argument is kept as it was typed.
@@ -49,10 +53,8 @@ func withText(line string, c Context) (Command, error) {
 
 // set reads a "set" with no colon, which may be the verb of a sentence.
 func set(line, text string, c Context) (Command, error) {
-	w := texts(scan(text, maxWords))
-	first, to := w.at(0), slices.Index(w, "to")
-	if w.determined() || strings.HasSuffix(first, "'s") || strings.HasSuffix(first, "’s") || strings.Contains(first, "=") ||
-		w.at(1) == "=" || to > 0 && !w[1:].determined() {
+	w := firstWords(text)
+	if w.determined() || w.starts(`\S*['’]s|\S*=\S*|\S+ =`) > 0 || slices.Index(w, "to") > 0 && !w[1:].determined() {
 		return nil, errors.New("`set` may be the command or a part of the text" + asGoal("make the rest the objective", "", text, c) + asText(line, c))
 	}
 	return replace(text, false, c)
@@ -85,10 +87,12 @@ func supervise(text string, c Context) (Command, error) {
 		if p.w[i] != "every" || p.inBrackets(i, len(p.w)) {
 			continue
 		}
-		if cmd.Every, err = readInterval(p.w[i+1:]); err != nil {
+		setting, err := every(p.w[i:], c)
+		if err != nil {
 			return nil, err
-		} else if cmd.Every != nil {
-			cmd.Objective = p.without(i, len(p.w))
+		}
+		if e, ok := setting.(Every); ok {
+			cmd.Every, cmd.Objective = &e.Interval, p.without(i, len(p.w))
 		}
 	}
 	if cmd.Objective == "" {
@@ -109,15 +113,10 @@ func doneWhen(command string) (Command, error) {
 
 func rules(args string) (Command, error) {
 	switch verb, rest := cutWord(args); {
-	case rest == "":
-	case verb == "set":
+	case rest != "" && verb == "set":
 		return SetRules{Text: rest}, nil
-	case verb == "from":
-		path, err := readPath(rest)
-		if path == "" {
-			return nil, err
-		}
-		return RulesFrom{Path: path}, nil
+	case rest != "" && verb == "from":
+		return withPath(rest, func(path string) Command { return RulesFrom{Path: path} })
 	}
 	return nil, nil
 }
@@ -126,20 +125,51 @@ func handover(args string) (Command, error) {
 	if first, rest := cutWord(args); first == "to" {
 		args = rest
 	}
-	args, rollOver := cutLast(withoutPlease(args), "clear")
-	switch w := (words{normal(args)}); w[0] {
-	case "default":
+	args, _ = cutLast(args, "please")
+	args, rollOver := cutLast(args, "clear")
+	switch w := (words{normal(args)}); {
+	case w.is("default"):
 		return Handover{Clear: rollOver}, nil
-	case "", "on", "off", "none", "now", "status":
+	case w.is("|on|off|none|now|status"):
 		return nil, errors.New("`handover` needs a file, as in `handover Notes/{date}.md [clear]`, or `default`")
-	default:
-		if _, ok := quantity(w); ok {
-			return nil, refuse(words{"handover", w[0]}, "that is no file; for the margin, type `handover-at 50k`")
-		}
+	case w.is("0+|zero") || quantity(w[0], 1) > 0:
+		return nil, refuse(words{"handover", w[0]}, "that is no file; for the margin, type `handover-at 50k`")
 	}
-	path, err := readPath(args)
-	if path == "" {
-		return nil, err
+	return withPath(args, func(path string) Command { return Handover{Path: path, Clear: rollOver} })
+}
+
+// withPath makes a command of the path that s is, or none if s is a sentence. A
+// path with spaces is quoted, or starts as no sentence does.
+func withPath(s string, command func(path string) Command) (Command, error) {
+	if s, _ = cutLast(s, "please"); strings.ContainsAny(s, "\r\n") {
+		return nil, nil
 	}
-	return Handover{Path: path, Clear: rollOver}, nil
+	s = strings.TrimRight(s, ",;!")
+	if !strings.HasSuffix(s, "..") && len(s) > 1 {
+		s = strings.TrimSuffix(s, ".")
+	}
+	s = strings.TrimPrefix(s, "@") // the client's way to complete a file name
+	quoted := words{s}.inside(`"(.*)"|'(.*)'|“(.*)”|‘(.*)’|` + "`(.*)`")
+	switch parts := strings.FieldsFunc(s, blank); {
+	case strings.ContainsFunc(s, unicode.IsControl):
+		return nil, errors.New("the path holds a control character")
+	case trim(quoted) != "":
+		return command(quoted), nil
+	case strings.Trim(s, marks+" ") == "":
+		return nil, errors.New("the path is missing; name a file")
+	case len(parts) == 1, len(parts) == strings.Count(s, `\ `)+1, plain.Pattern(`^(~|\.\.?)?/`).MatchString(s):
+		return command(strings.ReplaceAll(s, `\ `, " ")), nil
+	case len(parts) == 2 && (path.Ext(parts[0]) != "" || path.Ext(parts[1]) != ""):
+		return nil, errors.New("expected one path; put it in quotes if it has spaces")
+	}
+	return nil, nil
+}
+
+// cutLast removes the last word of s if it is want.
+func cutLast(s, want string) (string, bool) {
+	rest := strings.TrimRightFunc(s, func(r rune) bool { return !blank(r) })
+	if !strings.EqualFold(strings.Trim(s[len(rest):], ".,!-()[]"), want) {
+		return s, false
+	}
+	return trim(rest), true
 }

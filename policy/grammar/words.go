@@ -1,10 +1,10 @@
 package grammar
 
 import (
-	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
+
+	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
 // maxWords is more than any command without free text has.
@@ -14,61 +14,45 @@ const maxWords = 32
 // not in it: `/clear` is a word for the agent, and must not end the goal.
 const marks = ".,;:!?¡¿…。！？\"'`“”„‘’«»()[]*-–—"
 
-// word is a word as keywords are matched: lower case, with no marks around it.
-type word struct {
-	text  string
-	start int // offset of the word as it was typed
-	end   int // offset of the marks after it
-}
-
-// words is a run of word texts.
+// words are as keywords are matched: lower case, with no marks around them. The
+// methods take regular expressions, in which one space parts two words.
 type words []string
+
+// place is the offset of a word as it was typed, and that of the marks after it.
+type place struct{ start, end int }
+
+// blanks is the inside of a character class for what blank accepts.
+const blanks = `\s\v\x{85}\pZ\x{200b}\x{feff}`
 
 func blank(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' }
 
 func trim(s string) string { return strings.TrimFunc(s, blank) }
 
-func digit(c byte) bool { return '0' <= c && c <= '9' }
+// scan returns the words of s, and where each stands. A comma parts words too,
+// except between digits.
+func scan(s string) (w words, places []place) {
+	for _, at := range plain.Pattern(`(?:(?:\d,)+\d|[^`+blanks+`,—])+`).FindAllStringIndex(s, -1) {
+		if typed := strings.TrimRight(s[at[0]:at[1]], marks); typed != "" {
+			w, places = append(w, normal(typed)), append(places, place{at[0], at[0] + len(typed)})
+		}
+	}
+	return w, places
+}
 
-// scan returns the first limit words of s. A comma parts words too, except
-// between digits.
-func scan(s string, limit int) []word {
-	var out []word
-	start := 0
-	add := func(end int) {
-		if text := normal(s[start:end]); text != "" {
-			out = append(out, word{text, start, start + len(strings.TrimRight(s[start:end], marks))})
-		}
-	}
-	for i, r := range s {
-		inNumber := i > 0 && i+1 < len(s) && digit(s[i-1]) && digit(s[i+1])
-		if blank(r) || r == '—' || r == ',' && !inNumber {
-			if add(i); len(out) == limit {
-				return out
-			}
-			start = i + utf8.RuneLen(r)
-		}
-	}
-	add(len(s))
-	return out
+// firstWords returns up to maxWords words of s.
+func firstWords(s string) words {
+	w, _ := scan(s)
+	return w[:min(len(w), maxWords)]
 }
 
 // normal makes typed text a word. The sign of "-5m" and the point of ".5h" stay.
 func normal(typed string) string {
 	typed = strings.TrimRight(typed, marks)
 	text := strings.TrimLeft(typed, marks)
-	if lead := len(typed) - len(text); lead > 0 && (digit(text[0]) || text[0] == '$') && (typed[lead-1] == '-' || typed[lead-1] == '.') {
+	if lead := len(typed) - len(text); lead > 0 && plain.Pattern(`^[-.][\d$]`).MatchString(typed[lead-1:]) {
 		text = typed[lead-1:]
 	}
 	return strings.ToLower(text)
-}
-
-func texts(all []word) words {
-	out := make(words, len(all))
-	for i, w := range all {
-		out[i] = w.text
-	}
-	return out
 }
 
 // cutWord splits s into its first word and the rest as it was typed.
@@ -81,58 +65,35 @@ func cutWord(s string) (first, rest string) {
 
 func (w words) String() string { return strings.Join(w, " ") }
 
-// at returns word i, or "" past the end.
-func (w words) at(i int) string {
-	if i < len(w) {
-		return w[i]
-	}
-	return ""
+// is reports whether w as a whole matches expr.
+func (w words) is(expr string) bool {
+	return plain.Pattern(`^(?:` + expr + `)$`).MatchString(w.String())
 }
 
-// starts returns the length in words of the first of phrases that w starts
-// with, or 0.
-func (w words) starts(phrases ...string) int {
-	for _, p := range phrases {
-		for i := 0; i < len(w); i++ {
-			first, rest, more := strings.Cut(p, " ")
-			if w[i] != first {
-				break
-			}
-			if p = rest; !more {
-				return i + 1
-			}
-		}
-	}
-	return 0
+// inside returns the text of expr's groups if w as a whole matches it, or "".
+func (w words) inside(expr string) string {
+	m := plain.Pattern(`^(?:` + expr + `)$`).FindStringSubmatch(w.String())
+	return strings.Join(m[min(len(m), 1):], "")
 }
 
-// after drops any of phrases from the start of w, as long as there are some.
-func (w words) after(phrases ...string) words {
-	for n := w.starts(phrases...); n > 0; n = w.starts(phrases...) {
-		w = w[n:]
-	}
-	return w
+// starts returns how many words at the start of w match expr, or 0.
+func (w words) starts(expr string) int {
+	return strings.Count(plain.Pattern(`^(?:`+expr+`) `).FindString(w[:min(len(w), maxWords)].String()+" "), " ")
 }
 
-// before drops any of phrases from the end of w, as long as there are some.
-func (w words) before(phrases ...string) words {
-	for {
-		i := slices.IndexFunc(phrases, func(p string) bool {
-			n := strings.Count(p, " ") + 1
-			return n <= len(w) && w[len(w)-n:].starts(p) == n
-		})
-		if i < 0 {
-			return w
-		}
-		w = w[:len(w)-strings.Count(phrases[i], " ")-1]
-	}
+// after drops what matches expr from the start of w, as long as there is some.
+func (w words) after(expr string) words { return w[w.starts(`(`+expr+`)( (`+expr+`))*`):] }
+
+// before drops what matches expr from the end of w, as long as there is some.
+func (w words) before(expr string) words {
+	return w[:len(w)-strings.Count(plain.Pattern(`( (`+expr+`))+$`).FindString(" "+w.String()), " ")]
 }
 
 // bare drops the fillers around a command. "now" is one unless it is all there is.
 func (w words) bare() words {
-	w = w.after("please", "pls", "plz", "ok", "okay", "hey", "just", "kindly", "can you", "could you", "hookmgr").
-		before("please", "pls", "plz", "thanks", "thank you", "thx", "ok", "okay")
-	if rest := w.after("now", "please").before("right now", "for now", "now", "immediately", "please"); len(rest) > 0 {
+	w = w.after("please|pls|plz|ok|okay|hey|just|kindly|can you|could you|hookmgr").
+		before("please|pls|plz|thanks|thank you|thx|ok|okay")
+	if rest := w.after("now|please").before("right now|for now|now|immediately|please"); len(rest) > 0 {
 		return rest
 	}
 	return w
@@ -141,26 +102,18 @@ func (w words) bare() words {
 // lone reports whether w is at most one word. In a script without spaces, a
 // sentence is told from a word by its length.
 func (w words) lone() bool {
-	s := w.at(0)
-	has := func(scripts ...*unicode.RangeTable) bool {
-		return strings.ContainsFunc(s, func(r rune) bool { return unicode.In(r, scripts...) })
-	}
-	n := utf8.RuneCountInString(s)
-	sentence := n > 3 && has(unicode.Han) ||
-		n > 10 && has(unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan)
+	sentence := w.is(`.{4,}`) && w.is(`.*\p{Han}.*`) ||
+		w.is(`.{11,}`) && w.is(`.*[\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}].*`)
 	return len(w) <= 1 && !sentence
 }
 
 // determined reports whether w starts with an article, a possessive or their like.
 func (w words) determined() bool {
-	return w.starts("the", "a", "an", "my", "our", "your", "his", "her", "its", "their", "this", "that", "these", "those", "it", "them", "all", "each", "every") > 0
+	return w.starts("the|a|an|my|our|your|his|her|its|their|this|that|these|those|it|them|all|each|every") > 0
 }
 
 // numeric reports whether w starts with a number, however malformed.
-func (w words) numeric() bool {
-	s := strings.TrimLeft(w.at(0), "-+.$€£")
-	return s != "" && digit(s[0])
-}
+func (w words) numeric() bool { return w.starts(`[-+.$€£]*\d\S*`) > 0 }
 
 // attempt reports whether w, the words after a keyword, can only be a try at
 // its argument: too few to be a sentence.

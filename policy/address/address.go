@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
 // Candidate is a session that can be addressed.
@@ -22,14 +24,10 @@ type Candidate struct {
 }
 
 // Resolve's errors wrap one of these when the query fits no session or several.
-const (
-	ErrNoMatch   = failure("no session matches")
-	ErrAmbiguous = failure("more than one session matches")
+var (
+	ErrNoMatch   = errors.New("no session matches")
+	ErrAmbiguous = errors.New("more than one session matches")
 )
-
-type failure string
-
-func (f failure) Error() string { return string(f) }
 
 // minBareID is the shortest id prefix that works without #. Shorter ones spell
 // words such as "db", and would reach a session by accident.
@@ -40,38 +38,31 @@ const minBareID = 4
 // never a candidate.
 func Resolve(query string, all []Candidate, self string, sending bool) (Candidate, error) {
 	query = strings.TrimSpace(query)
-	if strings.EqualFold(query, "self") {
-		return resolveSelf(all, self, sending)
-	}
-	pool := all
-	if sending && self != "" {
-		pool = filter(all, func(c Candidate) bool { return c.ID != self })
-	}
-	if query == "" || query == "#" {
+	pool := filter(all, func(c Candidate) bool { return !sending || c.ID != self })
+	// An exact match rules prefixes out even when it is the sender.
+	prefixes := len(search(query, all, false)) == 0
+	isSelf := strings.EqualFold(query, "self")
+	quoted := `"` + plain.Line(query, 80) + `"`
+	switch found := search(query, pool, prefixes); {
+	case isSelf && self == "":
+		return Candidate{}, fmt.Errorf(`%w "self" outside a session%s`, ErrNoMatch, offer(all, all))
+	case isSelf && sending:
+		return Candidate{}, errors.New("a session cannot send to itself; name another one")
+	case isSelf:
+		if i := slices.IndexFunc(all, func(c Candidate) bool { return c.ID == self }); i >= 0 {
+			return all[i], nil
+		}
+		return Candidate{}, fmt.Errorf(`%w "self": the hooks have not run in this session; see `+"`hookmgr doctor`", ErrNoMatch)
+	case query == "" || query == "#":
 		return Candidate{}, fmt.Errorf("no session was named%s", offer(pool, all))
-	}
-	switch found := search(steps(query, all), pool); {
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1:
-		return Candidate{}, fmt.Errorf("%w %s%s", ErrAmbiguous, quote(query), offer(found, all))
-	case len(search(steps(query, all), all)) > 0:
-		return Candidate{}, fmt.Errorf("%w %s but the sender itself%s", ErrNoMatch, quote(query), offer(pool, all))
+		return Candidate{}, fmt.Errorf("%w %s%s", ErrAmbiguous, quoted, offer(found, all))
+	case len(search(query, all, prefixes)) > 0:
+		return Candidate{}, fmt.Errorf("%w %s but the sender itself%s", ErrNoMatch, quoted, offer(pool, all))
 	}
-	return Candidate{}, fmt.Errorf("%w %s%s", ErrNoMatch, quote(query), offer(pool, all))
-}
-
-func resolveSelf(all []Candidate, self string, sending bool) (Candidate, error) {
-	if self == "" {
-		return Candidate{}, fmt.Errorf(`%w "self" outside a session%s`, ErrNoMatch, offer(all, all))
-	}
-	if sending {
-		return Candidate{}, errors.New("a session cannot send to itself; name another one")
-	}
-	if i := slices.IndexFunc(all, func(c Candidate) bool { return c.ID == self }); i >= 0 {
-		return all[i], nil
-	}
-	return Candidate{}, fmt.Errorf(`%w "self": the hooks have not run in this session; see `+"`hookmgr doctor`", ErrNoMatch)
+	return Candidate{}, fmt.Errorf("%w %s%s", ErrNoMatch, quoted, offer(pool, all))
 }
 
 // Names reports whether word is exactly the name, repository, folder or short
@@ -82,68 +73,51 @@ func Names(word string, all []Candidate, self string) bool {
 	})
 }
 
-type tier func(Candidate) bool
-
-// step is a run of tiers, best first, in which any live match beats any dead one.
-type step []tier
-
-func search(steps []step, pool []Candidate) []Candidate {
-	for _, s := range steps {
-		for _, live := range [...]bool{true, false} {
-			for _, matches := range s {
-				found := filter(pool, func(c Candidate) bool { return c.Live == live && matches(c) })
-				if preferred := filter(found, func(c Candidate) bool { return c.Preferred }); len(preferred) > 0 {
-					return preferred
-				}
-				if len(found) > 0 {
-					return found
-				}
-			}
+// search returns the candidates that query fits best: by step, then live before dead, then by the way
+// within the step, then preferred before others.
+func search(query string, pool []Candidate, prefixes bool) (found []Candidate) {
+	trueFirst := map[bool]int{true: 0, false: 1}
+	var best []int
+	for _, c := range pool {
+		steps := c.steps(query, prefixes)
+		step := slices.IndexFunc(steps, func(ways []bool) bool { return slices.Contains(ways, true) })
+		if step < 0 {
+			continue
+		}
+		rank := []int{step, trueFirst[c.Live], slices.Index(steps[step], true), trueFirst[c.Preferred]}
+		if best == nil || slices.Compare(rank, best) < 0 {
+			best, found = rank, nil
+		}
+		if slices.Equal(rank, best) {
+			found = append(found, c)
 		}
 	}
-	return nil
+	return found
 }
 
-// steps lists the ways in which query can match, best first.
-func steps(query string, all []Candidate) []step {
-	byID := func(c Candidate) bool { return strings.EqualFold(c.ID, strings.TrimPrefix(query, "#")) }
-	byName := func(c Candidate) bool { return strings.EqualFold(c.Name, query) }
-	if prefix, ok := strings.CutPrefix(query, "#"); ok {
-		return []step{{byID}, {func(c Candidate) bool { return hasPrefix(c.ID, prefix) }}, {byName}}
+// steps tells, for each step and each way within it, best first, whether query fits c.
+func (c Candidate) steps(query string, prefixes bool) [][]bool {
+	id, marked := strings.CutPrefix(query, "#")
+	byID, byName, byPlace := strings.EqualFold(c.ID, id), strings.EqualFold(c.Name, query), c.worksIn(query)
+	if marked {
+		return [][]bool{{byID}, {hasPrefix(c.ID, id)}, {byName}}
 	}
-	if path.IsAbs(query) {
-		return append(pathSteps(path.Clean(query)), step{byName})
+	if dir := path.Clean(query); path.IsAbs(query) {
+		steps := [][]bool{{c.Cwd == dir || c.Root == dir}, {strings.EqualFold(c.Cwd, dir) || strings.EqualFold(c.Root, dir)}}
+		// Then comes the nearest checkout that holds it.
+		for above := path.Dir(dir); above != "/"; above = path.Dir(above) {
+			steps = append(steps, []bool{c.Root == above})
+		}
+		return append(steps, []bool{byName})
 	}
-	byPlace := func(c Candidate) bool { return c.worksIn(query) }
-	exact := []step{{byID}, {func(c Candidate) bool { return c.hasShortID(query) }}, {
+	starts := func(s string) bool { return prefixes && hasPrefix(s, query) }
+	return [][]bool{
+		{byID},
+		{c.hasShortID(query)},
 		// A name that only repeats the folder yields to a preferred session there.
-		func(c Candidate) bool { return byName(c) && (c.Preferred || c.Name != path.Base(c.Cwd)) },
-		func(c Candidate) bool { return byPlace(c) && c.Preferred },
-		byName,
-		byPlace,
-	}}
-	// An exact match rules prefixes out even when it is the sender.
-	if len(search(exact, all)) > 0 {
-		return exact
+		{byName && (c.Preferred || c.Name != path.Base(c.Cwd)), byPlace && c.Preferred, byName, byPlace},
+		{starts(c.Name) || slices.ContainsFunc(c.places(), starts) || len(query) >= minBareID && starts(c.ID)},
 	}
-	starts := func(s string) bool { return hasPrefix(s, query) }
-	return []step{{func(c Candidate) bool {
-		return starts(c.Name) || slices.ContainsFunc(c.places(), starts) || len(query) >= minBareID && starts(c.ID)
-	}}}
-}
-
-// pathSteps matches a session's folder or checkout, then the nearest checkout
-// that holds dir.
-func pathSteps(dir string) []step {
-	all := []step{
-		{func(c Candidate) bool { return c.Cwd == dir || c.Root == dir }},
-		{func(c Candidate) bool { return strings.EqualFold(c.Cwd, dir) || strings.EqualFold(c.Root, dir) }},
-	}
-	for i := strings.LastIndexByte(dir, '/'); i > 0; i = strings.LastIndexByte(dir[:i], '/') {
-		above := dir[:i]
-		all = append(all, step{func(c Candidate) bool { return c.Root == above }})
-	}
-	return all
 }
 
 func (c Candidate) hasShortID(word string) bool { return len(word) >= shortID && hasPrefix(c.ID, word) }
@@ -164,12 +138,6 @@ func hasPrefix(s, prefix string) bool {
 	return strings.HasPrefix(strings.ToLower(s), strings.ToLower(prefix))
 }
 
-func filter(all []Candidate, keep tier) []Candidate {
-	var out []Candidate
-	for _, c := range all {
-		if keep(c) {
-			out = append(out, c)
-		}
-	}
-	return out
+func filter(all []Candidate, keep func(Candidate) bool) []Candidate {
+	return slices.DeleteFunc(slices.Clone(all), func(c Candidate) bool { return !keep(c) })
 }

@@ -52,5 +52,3 @@ func handle(c Candidate, all []Candidate) string {
 	}
 	return c.ID
 }
-
-func quote(query string) string { return `"` + plain.Line(query, 80) + `"` }

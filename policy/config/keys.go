@@ -26,31 +26,13 @@ func Keys() []Key {
 			func(c Config) string { return c.AlertCommand },
 			func(c *Config, v string) error { c.AlertCommand = v; return nil },
 		},
-		{
-			"alert-timeout", "how long that command may run, 1s to 20s",
-			func(c Config) string { return c.AlertTime().String() },
-			func(c *Config, v string) error { return setSeconds(&c.AlertSeconds, v, 20*time.Second) },
-		},
-		{
-			"desktop", "desktop notifications, on or off",
-			func(c Config) string { return plain.OnOff(!c.NoDesktop) },
-			func(c *Config, v string) error { return setSwitch(&c.NoDesktop, v, false) },
-		},
-		{
-			"terminal", "the terminal's own notifications, on or off",
-			func(c Config) string { return plain.OnOff(!c.NoTerminal) },
-			func(c *Config, v string) error { return setSwitch(&c.NoTerminal, v, false) },
-		},
-		{
-			"digest", "a summary of the unpaused sessions every 30 minutes, on or off",
-			func(c Config) string { return plain.OnOff(c.Digest) },
-			func(c *Config, v string) error { return setSwitch(&c.Digest, v, true) },
-		},
-		{
-			"done-when-timeout", "how long a done-when command may run, 1s to 10m",
-			func(c Config) string { return c.DoneWhenTime().String() },
-			func(c *Config, v string) error { return setSeconds(&c.DoneWhenSeconds, v, MaxDoneWhenTime) },
-		},
+		seconds("alert-timeout", "how long that command may run, 1s to 20s", 20*time.Second,
+			Config.AlertTime, func(c *Config, n *int) { c.AlertSeconds = n }),
+		toggle("desktop", "desktop notifications", true, func(c *Config) *bool { return &c.NoDesktop }),
+		toggle("terminal", "the terminal's own notifications", true, func(c *Config) *bool { return &c.NoTerminal }),
+		toggle("digest", "a summary of the unpaused sessions every 30 minutes", false, func(c *Config) *bool { return &c.Digest }),
+		seconds("done-when-timeout", "how long a done-when command may run, 1s to 10m", MaxDoneWhenTime,
+			Config.DoneWhenTime, func(c *Config, n *int) { c.DoneWhenSeconds = n }),
 		{
 			"screen-tools", "comma-separated patterns for the tools that `hands off` denies",
 			func(c Config) string { return strings.Join(c.ScreenPatterns(), ",") },
@@ -64,32 +46,34 @@ func Keys() []Key {
 	}
 }
 
-// setSwitch sets a field that is true when the option is as given.
-func setSwitch(field *bool, value string, when bool) error {
-	switch strings.ToLower(value) {
-	case "":
-		*field = false
-	case "on", "true", "yes", "1":
-		*field = when
-	case "off", "false", "no", "0":
-		*field = !when
-	default:
-		return fmt.Errorf("%q is neither on nor off", value)
-	}
-	return nil
+// toggle is an option that is on or off. Its field says whether it differs from its default.
+func toggle(name, help string, byDefault bool, field func(*Config) *bool) Key {
+	get := func(c Config) string { return plain.OnOff(*field(&c) != byDefault) }
+	return Key{name, help + ", on or off", get, func(c *Config, value string) error {
+		on, known := map[string]bool{
+			"": byDefault, "on": true, "true": true, "yes": true, "1": true, "off": false, "false": false, "no": false, "0": false,
+		}[strings.ToLower(value)]
+		if !known {
+			return fmt.Errorf("%q is neither on nor off", value)
+		}
+		*field(c) = on != byDefault
+		return nil
+	}}
 }
 
-func setSeconds(field **int, value string, most time.Duration) error {
-	if value == "" {
-		*field = nil
+// seconds is an option that is a length.
+func seconds(name, help string, most time.Duration, get func(Config) time.Duration, set func(*Config, *int)) Key {
+	return Key{name, help, func(c Config) string { return get(c).String() }, func(c *Config, value string) error {
+		switch d, err := time.ParseDuration(strings.ReplaceAll(value, " ", "")); {
+		case value == "":
+			set(c, nil)
+		case err != nil || d < time.Second || d > most:
+			return fmt.Errorf("%q is not a length from 1s to %s, such as 15s", value, most)
+		default:
+			set(c, new(int(d/time.Second)))
+		}
 		return nil
-	}
-	d, err := time.ParseDuration(strings.ReplaceAll(value, " ", ""))
-	if err != nil || d < time.Second || d > most {
-		return fmt.Errorf("%q is not a length from 1s to %s, such as 15s", value, most)
-	}
-	*field = new(int(d / time.Second))
-	return nil
+	}}
 }
 
 func setScreenTools(c *Config, value string) error {
@@ -104,14 +88,13 @@ func setScreenTools(c *Config, value string) error {
 }
 
 func setMaxHops(c *Config, value string) error {
-	if value == "" {
+	switch n, err := strconv.Atoi(value); {
+	case value == "":
 		c.MaxHops = nil
-		return nil
-	}
-	n, err := strconv.Atoi(value)
-	if err != nil || n < 1 || n > 1000 {
+	case err != nil || n < 1 || n > 1000:
 		return fmt.Errorf("%q is not a number from 1 to 1000", value)
+	default:
+		c.MaxHops = &n
 	}
-	c.MaxHops = &n
 	return nil
 }

@@ -1,71 +1,95 @@
 package transcript
 
 import (
-	"bytes"
+	"bufio"
+	"errors"
 	"io"
-	"strings"
+	"io/fs"
+	"os"
+	"slices"
+	"syscall"
 )
 
 const (
-	chunkSize = 64 << 10
+	chunkSize = 32 << 10
 	// maxLine is the longest line that is read. A longer one is skipped.
 	maxLine = 64 << 20
 )
 
-// eachLine reports the whole lines between two offsets for as long as each returns true, and returns the
-// offset after the last. It reads a chunk at a time.
-func eachLine(f io.ReaderAt, chunk []byte, offset, end int64, each func(line string) bool) (int64, error) {
-	var long []byte
-	for offset < end {
-		data := chunk[:min(end-offset, int64(len(chunk)))]
-		if _, err := f.ReadAt(data, offset); err != nil {
+// file is an open transcript, as far as it reached when it was opened.
+type file struct {
+	*os.File
+	fs.FileInfo
+	stat *syscall.Stat_t
+}
+
+var errReplaced = errors.New("was replaced by another file")
+
+// open accepts only a regular file of this user. It neither follows a link nor waits on a pipe.
+func open(path string) (file, error) {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return file{}, err
+	}
+	stat, _ := info.Sys().(*syscall.Stat_t)
+	switch {
+	case info.Mode()&fs.ModeSymlink != 0:
+		return file{}, errors.New("is a symbolic link")
+	case !info.Mode().IsRegular():
+		return file{}, errors.New("is not a regular file")
+	case int(stat.Uid) != os.Geteuid():
+		return file{}, errors.New("belongs to another user")
+	}
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NOFOLLOW|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return file{}, err
+	}
+	if opened, err := f.Stat(); err != nil || !os.SameFile(info, opened) {
+		_ = f.Close()
+		return file{}, errReplaced
+	}
+	return file{f, info, stat}, nil
+}
+
+// eachLine reports the whole lines from an offset for as long as each returns true, and returns the
+// offset after the last.
+func (f file) eachLine(offset int64, each func(line string) bool) (int64, error) {
+	r := bufio.NewReaderSize(io.NewSectionReader(f, offset, f.Size()-offset), chunkSize)
+	for size := 0; ; {
+		data, err := r.ReadSlice('\n')
+		switch size += len(data); {
+		case errors.Is(err, bufio.ErrBufferFull):
+			continue // a long line is measured before it takes any memory
+		case errors.Is(err, io.EOF):
+			return offset, nil
+		case size > maxLine:
+			data = nil
+		case size > len(data):
+			data = make([]byte, size)
+			_, err = f.ReadAt(data, offset)
+		}
+		if err != nil {
 			return offset, err
 		}
-		if last := bytes.LastIndexByte(data, '\n'); last >= 0 {
-			data = data[:last+1]
-		} else {
-			next, found, err := findLineEnd(f, chunk, offset+int64(len(data)), end)
-			if !found {
-				return offset, err
-			}
-			if next-offset > maxLine {
-				offset = next
-				continue
-			}
-			if int64(cap(long)) < next-offset {
-				long = make([]byte, next-offset)
-			}
-			data = long[:next-offset]
-			if _, err := f.ReadAt(data, offset); err != nil {
-				return offset, err
-			}
-		}
-		for line := range strings.Lines(string(data)) {
-			if offset += int64(len(line)); !each(line) {
-				return offset, nil
-			}
+		if offset, size = offset+int64(size), 0; !each(string(data)) {
+			return offset, nil
 		}
 	}
-	return offset, nil
 }
 
-// findLineEnd returns the offset after the next line end.
-func findLineEnd(f io.ReaderAt, chunk []byte, offset, end int64) (next int64, found bool, err error) {
-	for offset < end {
-		data := chunk[:min(end-offset, int64(len(chunk)))]
-		if _, err := f.ReadAt(data, offset); err != nil {
-			return end, false, err
-		}
-		if i := bytes.IndexByte(data, '\n'); i >= 0 {
-			return offset + int64(i) + 1, true, nil
-		}
-		offset += int64(len(data))
+// lastLines returns the whole lines in the last near bytes, and the offset after them. While none of
+// them is wanted it looks further back, up to far bytes.
+func (f file) lastLines(near, far int64, wanted func(line string) bool) (lines []string, end int64, err error) {
+	start := max(f.Size()-near, 0)
+	end, err = f.eachLine(start, func(line string) bool {
+		lines = append(lines, line)
+		return true
+	})
+	if start > 0 && len(lines) > 0 {
+		lines = lines[1:] // it may have begun earlier
 	}
-	return end, false, nil
-}
-
-// nextLine returns the start of the first line after offset, or end if there is none.
-func nextLine(f io.ReaderAt, offset, end int64) (int64, error) {
-	next, _, err := findLineEnd(f, make([]byte, 16<<10), offset, end)
-	return next, err
+	if err != nil || start == 0 || near == far || slices.ContainsFunc(lines, wanted) {
+		return lines, end, err
+	}
+	return f.lastLines(min(16*near, far), far, wanted)
 }

@@ -75,7 +75,7 @@ func FuzzRead(f *testing.F) {
 				t.Errorf("got %+v", r)
 			}
 		}
-		if s, ok := newEndReader().session(path, "/"); ok && strings.ContainsAny(s.Title+s.FirstPrompt, "\n\x1b") {
+		if s, ok := describe(path, "/"); ok && strings.ContainsAny(s.Title+s.FirstPrompt, "\n\x1b") {
 			t.Errorf("got %+v", s)
 		}
 	})

@@ -16,61 +16,13 @@ import (
 // maxText bounds the text that a record keeps of its line.
 const maxText = 128 << 10
 
-// line holds the top-level fields that matter. Nothing nested is ever taken for one of them, so a
-// tool result that quotes a record means nothing.
-type line struct {
-	kind, subtype, operation, uuid, parent, timestamp, errorType string
-	cwd, entrypoint                                              string
-	sidechain, meta, apiError                                    bool
-	message, attachment, content, compaction, quota              gjson.Result
-}
-
-func split(text string) (l line) {
-	gjson.Parse(text).ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "type":
-			l.kind = value.Str
-		case "subtype":
-			l.subtype = value.Str
-		case "operation":
-			l.operation = value.Str
-		case "uuid":
-			l.uuid = value.Str
-		case "parentUuid":
-			l.parent = value.Str
-		case "timestamp":
-			l.timestamp = value.Str
-		case "cwd":
-			l.cwd = value.Str
-		case "entrypoint":
-			l.entrypoint = value.Str
-		case "error":
-			l.errorType = value.Str
-		case "isSidechain":
-			l.sidechain = value.Bool()
-		case "isMeta", "isCompactSummary":
-			l.meta = l.meta || value.Bool()
-		case "isApiErrorMessage":
-			l.apiError = value.Bool()
-		case "message":
-			l.message = value
-		case "attachment":
-			l.attachment = value
-		case "content":
-			l.content = value
-		case "compactMetadata":
-			l.compaction = value
-		case "quotaLimits":
-			l.quota = value
-		}
-		return true
-	})
-	return l
-}
+// line holds a record's top-level fields. Nothing nested is ever taken for one of them, so a tool
+// result that quotes a record means nothing.
+type line map[string]gjson.Result
 
 // at is the line's time, or nil.
 func (l line) at() *time.Time {
-	at, err := time.Parse(time.RFC3339Nano, l.timestamp)
+	at, err := time.Parse(time.RFC3339Nano, l["timestamp"].Str)
 	if err != nil {
 		return nil
 	}
@@ -81,43 +33,43 @@ func (l line) at() *time.Time {
 // of a transcript's bytes, and are passed over unread.
 func bookkeeping(text string) bool {
 	rest, typed := strings.CutPrefix(text, `{"type":"`)
-	kind, _, _ := strings.Cut(plain.Head(rest, 40), `"`)
-	switch kind {
-	case "user", "assistant", "attachment", "system", "progress", "queue-operation", "continued-in":
-		return false
-	}
-	return typed
+	kind, _, _ := strings.Cut(rest, `"`)
+	return typed && !slices.Contains([]string{"user", "assistant", "attachment", "system", "progress", "queue-operation", "continued-in"}, kind)
 }
+
+var queueKinds = map[string]record.Kind{"enqueue": record.Queued, "dequeue": record.Unqueued, "remove": record.Unqueued, "popAll": record.QueueEmptied}
 
 // parse gives a line its meaning, and moves leaf on.
 func parse(text string, leaf *digest.Digest) (record.Record, bool) {
 	if bookkeeping(text) {
 		return record.Record{}, false
 	}
-	l := split(text)
+	l := line(gjson.Parse(text).Map())
 	var r record.Record
-	switch l.kind {
+	switch l["type"].Str {
 	case "assistant":
 		r = l.answer()
 	case "user":
 		r = l.user()
-		r.Rewound = r.Kind == record.Prompt && *leaf != 0 && digest.Of(l.parent) != *leaf
+		r.Rewound = r.Kind == record.Prompt && *leaf != 0 && digest.Of(l["parentUuid"].Str) != *leaf
 	case "attachment":
 		r = l.hookContext()
 	case "queue-operation":
-		r = l.queue()
+		if !words.IsNotification(l["content"].Str) {
+			r.Kind = queueKinds[l["operation"].Str]
+		}
 	case "continued-in":
-		r = record.Record{Kind: record.Moved, Text: plain.Head(gjson.Get(text, "continuedInSessionId").Str, 128)}
+		r = record.Record{Kind: record.Moved, Text: plain.Head(l["continuedInSessionId"].Str, 128)}
 	case "system":
-		if l.subtype == "compact_boundary" {
-			r = record.Record{Kind: record.Compaction, Automatic: l.compaction.Get("trigger").Str == "auto"}
-			if tokens := l.compaction.Get("preTokens").Int(); tokens > 0 {
+		if l["subtype"].Str == "compact_boundary" {
+			r = record.Record{Kind: record.Compaction, Automatic: l["compactMetadata"].Get("trigger").Str == "auto"}
+			if tokens := l["compactMetadata"].Get("preTokens").Int(); tokens > 0 {
 				r.Context = &tokens
 			}
 		}
 	}
-	if r.Sidechain = l.sidechain; l.uuid != "" && !l.sidechain {
-		*leaf = digest.Of(l.uuid)
+	if r.Sidechain = l["isSidechain"].Bool(); l["uuid"].Str != "" && !r.Sidechain {
+		*leaf = digest.Of(l["uuid"].Str)
 	}
 	return r, r.Kind != ""
 }
@@ -132,7 +84,7 @@ func blocksOf(content gjson.Result) (b blocks) {
 	if content.Type == gjson.String {
 		return blocks{texts: []string{content.Str}}
 	}
-	content.ForEach(func(_, block gjson.Result) bool {
+	for _, block := range content.ForEach {
 		switch block.Get("type").Str {
 		case "text":
 			b.texts = append(b.texts, block.Get("text").Str)
@@ -142,65 +94,44 @@ func blocksOf(content gjson.Result) (b blocks) {
 		case "tool_result":
 			b.results = append(b.results, record.Tool{ID: digest.Of(block.Get("tool_use_id").Str)})
 		}
-		return true
-	})
+	}
 	return b
 }
 
 func (b blocks) text() string { return plain.Head(strings.Join(b.texts, "\n"), maxText) }
 
 func (l line) answer() record.Record {
-	var id, model, stop string
-	var content, usage gjson.Result
-	l.message.ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "id":
-			id = value.Str
-		case "model":
-			model = value.Str
-		case "stop_reason":
-			stop = value.Str
-		case "content":
-			content = value
-		case "usage":
-			usage = value
-		}
-		return true
-	})
-	if l.apiError {
-		r := record.Record{Kind: record.Error, Error: plain.Head(l.errorType, 60)}
-		if at := l.quota.Get("resetsAt").Int(); at > 0 && at < 1<<34 && l.errorType == "rate_limit" {
+	message := l["message"].Map()
+	if l["isApiErrorMessage"].Bool() {
+		r := record.Record{Kind: record.Error, Error: plain.Head(l["error"].Str, 60)}
+		if at := l["quotaLimits"].Get("resetsAt").Int(); at > 0 && at < 1<<34 && l["error"].Str == "rate_limit" {
 			r.Reset = new(time.Unix(at, 0))
 		}
 		return r
 	}
 	// The client makes up answers of its own, such as the one that closes a resumed conversation.
-	if model == "<synthetic>" {
+	if message["model"].Str == "<synthetic>" {
 		return record.Record{}
 	}
 
-	b := blocksOf(content)
+	b, stop, usage := blocksOf(message["content"]), message["stop_reason"].Str, message["usage"]
 	r := record.Record{Kind: record.Answer, Tools: b.calls, At: l.at()}
-	if id != "" {
+	if id := message["id"].Str; id != "" {
 		r.Message = digest.Of(id)
 	}
 	if r.Final = (stop == "end_turn" || stop == "stop_sequence") && len(b.calls) == 0 && len(b.texts) > 0; r.Final {
 		r.Text = b.text()
 	}
-	var context int64
-	for _, key := range [...]string{"input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"} {
-		context += tokens(usage, key)
-	}
-	if r.Tokens = context + tokens(usage, "output_tokens"); context > 0 {
+	tokens := func(kind string) int64 { return min(max(usage.Get(kind+"_tokens").Int(), 0), 1<<40) }
+	context := tokens("input") + tokens("cache_creation_input") + tokens("cache_read_input")
+	if r.Tokens = context + tokens("output"); context > 0 {
 		r.Context = &context
 	}
 	return r
 }
 
-func tokens(usage gjson.Result, key string) int64 { return min(max(usage.Get(key).Int(), 0), 1<<40) }
-
 func (l line) user() record.Record {
-	content := l.message.Get("content")
+	content := l["message"].Get("content")
 	b := blocksOf(content)
 	// The client writes an interrupt as a block. The same words as a string are a prompt that someone typed.
 	if content.IsArray() && slices.ContainsFunc(b.texts, isInterrupt) {
@@ -210,7 +141,7 @@ func (l line) user() record.Record {
 		return record.Record{Kind: record.Result, Tools: b.results}
 	}
 	text := strings.Join(b.texts, "\n")
-	if l.meta || localCommand(text) || !l.message.Exists() {
+	if l["isMeta"].Bool() || l["isCompactSummary"].Bool() || localCommand(text) || !l["message"].Exists() {
 		return record.Record{}
 	}
 	return record.Record{Kind: record.Prompt, Typed: !words.IsNotification(text), Marks: wakeMarks(text)}
@@ -236,27 +167,14 @@ func wakeMarks(prompt string) []string {
 
 func (l line) hookContext() record.Record {
 	var marks []string
-	switch l.attachment.Get("type").Str {
+	switch l["attachment"].Get("type").Str {
 	case "hook_additional_context":
-		marks = words.Marks(l.attachment.Get("content").Raw)
+		marks = words.Marks(l["attachment"].Get("content").Raw)
 	case "queued_command":
-		marks = wakeMarks(l.attachment.Get("prompt").Str)
+		marks = wakeMarks(l["attachment"].Get("prompt").Str)
 	}
 	if len(marks) == 0 {
 		return record.Record{}
 	}
 	return record.Record{Kind: record.Context, Marks: marks}
-}
-
-func (l line) queue() record.Record {
-	switch {
-	case words.IsNotification(l.content.Str):
-	case l.operation == "enqueue":
-		return record.Record{Kind: record.Queued, Text: plain.Head(l.content.Str, 200)}
-	case l.operation == "dequeue", l.operation == "remove":
-		return record.Record{Kind: record.Unqueued}
-	case l.operation == "popAll":
-		return record.Record{Kind: record.QueueEmptied}
-	}
-	return record.Record{}
 }

@@ -1,8 +1,6 @@
 package statefile
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"strconv"
 	"strings"
@@ -32,35 +30,24 @@ func (st Store) LinkClient(s *policy.Session) error {
 	if s.Client.Wiring.Socket {
 		target += "s"
 	}
-	err := makingFolder(path, func() error { return os.Symlink(target, path) })
-	if !errors.Is(err, fs.ErrExist) {
-		return err
-	}
 	if old, _ := os.Readlink(path); old == target {
 		return nil
 	}
 	st.unlinkClient(s.Client.Process)
+	if err := makeFolder(path); err != nil {
+		return err
+	}
 	return os.Symlink(target, path)
 }
 
 func (st Store) unlinkClient(p caller.Process) { _ = os.Remove(st.clientPath(p)) }
 
-// Clients yields the recorded client processes, a few at a time, so that a search can stop early.
+// Clients yields the recorded client processes.
 func (st Store) Clients(yield func(caller.Process) bool) {
-	f, err := os.Open(st.Dir + "/" + clientsDir)
-	if err != nil {
-		return
-	}
-	defer closeQuietly(f)
-	for {
-		names, err := f.Readdirnames(16)
-		for _, name := range names {
-			digits, start, _ := strings.Cut(name, "-")
-			if pid, err := strconv.Atoi(digits); err == nil && !yield(caller.Process{PID: pid, Start: start}) {
-				return
-			}
-		}
-		if err != nil {
+	names, _ := st.names(clientsDir, "")
+	for _, name := range names {
+		digits, start, _ := strings.Cut(name, "-")
+		if pid, err := strconv.Atoi(digits); err == nil && !yield(caller.Process{PID: pid, Start: start}) {
 			return
 		}
 	}

@@ -1,6 +1,7 @@
 package statefile
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/hookmgr/hookmgr/policy/digest"
@@ -37,8 +38,8 @@ func (st Store) Compactions(root string, window int64) []int64 {
 func (st Store) AddCompaction(c handover.Compaction) error {
 	path := st.compactionsPath(c.Root, c.Window)
 	return editJSON(path, func() (file compactionsFile, _ error) {
-		if _, err := readJSON(path, &file); file.Version > sharedVersion {
-			return file, fmt.Errorf("%s: %w", path, ErrNewer)
+		if _, err := readJSON(path, &file); errors.Is(err, ErrNewer) {
+			return file, err
 		} else if err != nil {
 			file.Seen = nil
 		}

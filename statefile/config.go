@@ -22,53 +22,35 @@ func (st Store) ConfigPath() string { return st.Dir + "/config.json" }
 // sound, so that one mistyped key does not silence the alert about it.
 func (st Store) Config() (config.Config, error) {
 	c, err := st.readConfig()
-	if c == nil {
-		return config.Config{}, err
-	}
-	err = errors.Join(err, st.resetBadValues(c))
-	return *c, err
-}
-
-// readConfig returns nil if there is no file, or nothing in it can be used.
-func (st Store) readConfig() (*config.Config, error) {
-	var file configFile
-	text, err := readJSON(st.ConfigPath(), &file)
-	switch {
-	case file.Version > sharedVersion:
-		return nil, fmt.Errorf("%s: %w", st.ConfigPath(), ErrNewer)
-	case err != nil || text == "":
-		return nil, err
-	}
-	if err := checkKeys(gjson.Parse(text), reflect.TypeFor[configFile]()); err != nil {
-		return &file.Config, fmt.Errorf("%s: %w", st.ConfigPath(), err)
-	}
-	return &file.Config, nil
-}
-
-// resetBadValues puts each value that `hookmgr config` would refuse back to its default, and names it.
-func (st Store) resetBadValues(c *config.Config) error {
-	var errs []error
 	for _, key := range config.Keys() {
-		if err := key.Set(new(config.Config), key.Get(*c)); err != nil {
-			errs = append(errs, fmt.Errorf("%s: %s: %w", st.ConfigPath(), key.Name, err), key.Set(c, ""))
+		// Each value that `hookmgr config` would refuse is named, and goes back to its default.
+		if bad := key.Set(new(config.Config), key.Get(c)); bad != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %s: %w", st.ConfigPath(), key.Name, bad), key.Set(&c, ""))
 		}
 	}
-	return errors.Join(errs...)
+	return c, err
+}
+
+func (st Store) readConfig() (config.Config, error) {
+	var file configFile
+	text, err := readJSON(st.ConfigPath(), &file)
+	if err != nil {
+		return config.Config{}, err
+	}
+	if err := checkKeys(gjson.Parse(text), reflect.TypeFor[configFile]()); err != nil {
+		return file.Config, fmt.Errorf("%s: %w", st.ConfigPath(), err)
+	}
+	return file.Config, nil
 }
 
 // EditConfig changes the configuration. It can mend a bad value. If edit fails, or writing would drop
 // something that the file holds, nothing is written.
 func (st Store) EditConfig(edit func(*config.Config) error) error {
 	return editJSON(st.ConfigPath(), func() (configFile, error) {
-		file := configFile{Version: sharedVersion}
 		c, err := st.readConfig()
-		if err != nil {
-			return file, err
+		if err == nil {
+			err = edit(&c)
 		}
-		if c != nil {
-			file.Config = *c
-		}
-		err = edit(&file.Config)
-		return file, err
+		return configFile{sharedVersion, c}, err
 	})
 }

@@ -1,6 +1,12 @@
 package statefile
 
 import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"math"
 	"os"
 	"time"
 
@@ -15,6 +21,10 @@ const (
 	journalSuffix = ".jsonl"
 	olderSuffix   = ".jsonl.1"
 	aboutSuffix   = ".about.json"
+	// endSize is how much of a journal counts as its end: some hundreds of entries.
+	endSize = 64 << 10
+	// entryStart begins every entry. No text can hold it, since JSON escapes the quotes.
+	entryStart = `{"at":`
 )
 
 // About says whose a journal is, so that it can be found and reported on after its session is gone.
@@ -78,4 +88,74 @@ func (st Store) ReadJournal(journal string, each func(policy.Entry)) error {
 		each(entry)
 	}
 	return err
+}
+
+// Mark is how far a journal has been read. The zero Mark is its beginning.
+type Mark struct {
+	file   fs.FileInfo
+	offset int64
+}
+
+// FollowJournal returns the entries after a mark, oldest first, and moves the mark past them. The mark
+// holds over a rotation. A line that is still being written waits for the next call.
+func (st Store) FollowJournal(journal string, mark *Mark) ([]policy.Entry, error) {
+	return st.readBack(journal, mark, math.MaxInt64)
+}
+
+// JournalEnd returns the latest entries of a journal, at a cost that does not grow with it.
+func (st Store) JournalEnd(journal string) ([]policy.Entry, error) {
+	return st.readBack(journal, &Mark{}, endSize)
+}
+
+// readBack reads a journal from its end back to a mark, or for at most limit bytes, and moves the mark to the end.
+func (st Store) readBack(journal string, mark *Mark, limit int64) (entries []policy.Entry, _ error) {
+	var end Mark
+	// The newer file is opened first, so that a rotation in between shows one file twice, and hides none.
+	for _, suffix := range [...]string{journalSuffix, olderSuffix} {
+		f, err := os.Open(st.path(journalDir, journal+suffix))
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		defer closeQuietly(f)
+		info, err := f.Stat()
+		if err != nil {
+			return nil, err
+		} else if os.SameFile(info, end.file) {
+			break
+		}
+		start := max(info.Size()-limit, 0)
+		marked := os.SameFile(info, mark.file) && info.Size() >= mark.offset
+		if marked {
+			start = mark.offset
+		}
+		data := make([]byte, info.Size()-start)
+		if _, err := f.ReadAt(data, start); err != nil {
+			return nil, err
+		}
+		whole := data[:bytes.LastIndexByte(data, '\n')+1]
+		entries = append(decodeEntries(whole), entries...)
+		end = cmp.Or(end, Mark{info, start + int64(len(whole))})
+		if limit -= int64(len(data)); marked || limit == 0 {
+			break
+		}
+	}
+	*mark = end
+	return entries, nil
+}
+
+// decodeEntries passes over an entry that is cut short, by a full disk or by where the reading began,
+// but not over the one that was appended to its line.
+func decodeEntries(data []byte) (entries []policy.Entry) {
+	for line := range bytes.Lines(data) {
+		for _, start := range [...]int{0, max(bytes.LastIndex(line, []byte(entryStart)), 0)} {
+			var entry policy.Entry
+			if json.Unmarshal(line[start:], &entry) == nil && entry.Kind != "" && !entry.At.IsZero() {
+				entries = append(entries, entry)
+				break
+			}
+		}
+	}
+	return entries
 }

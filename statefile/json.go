@@ -2,6 +2,7 @@ package statefile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -27,8 +28,8 @@ func encode[T any](value T) []byte {
 	return line.Bytes()
 }
 
-// readJSON fills a value from a file, and returns the file's text. One that is missing or empty leaves
-// the value as it is.
+// readJSON fills a value from any file but a session's, and returns the file's text. One that is missing,
+// empty or of a later version leaves the value as it is.
 func readJSON[T any](path string, value *T) (string, error) {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -37,6 +38,9 @@ func readJSON[T any](path string, value *T) (string, error) {
 		return "", err
 	}
 	text, err := plain.Decode(data)
+	if gjson.Valid(text) && gjson.Get(text, "version").Int() > sharedVersion {
+		return text, fmt.Errorf("%s: %w", path, ErrNewer)
+	}
 	if err == nil && strings.TrimSpace(text) != "" {
 		err = decode([]byte(text), value)
 	}
@@ -56,17 +60,9 @@ func decode[T any](data []byte, value *T) error {
 	if !ok {
 		return err
 	}
-	want := "a whole number in range"
-	switch mismatch.Type.Kind() {
-	case reflect.String:
-		want = "a text in quotes"
-	case reflect.Bool:
-		want = "true or false"
-	case reflect.Slice:
-		want = "a list"
-	case reflect.Struct:
-		want = "an object"
-	}
+	want := cmp.Or(map[reflect.Kind]string{
+		reflect.String: "a text in quotes", reflect.Bool: "true or false", reflect.Slice: "a list", reflect.Struct: "an object",
+	}[mismatch.Type.Kind()], "a whole number in range")
 	if mismatch.Field == "" {
 		return errors.New("it is not " + want)
 	}

@@ -20,14 +20,12 @@ var ErrLocked = errors.New("another hookmgr process holds the lock")
 
 // lock takes the lock on path, and waits for it only if told to.
 func lock(path string, wait bool) (*flock.Flock, error) {
+	if err := makeFolder(path); err != nil {
+		return nil, err
+	}
 	l := flock.New(path, flock.SetPermissions(fileMode), flock.SetFlag(os.O_CREATE|os.O_RDONLY|syscall.O_NONBLOCK))
 	for start := time.Now(); ; time.Sleep(lockRetry) {
-		var got bool
-		err := makingFolder(path, func() (err error) {
-			got, err = l.TryLock()
-			return err
-		})
-		switch {
+		switch got, err := l.TryLock(); {
 		case err != nil:
 			return nil, err
 		case got && stillNamed(l):

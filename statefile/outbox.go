@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy/alert"
@@ -28,7 +27,7 @@ func (st Store) Drain(now time.Time, more func() bool, send func(alert.Notice) e
 		if err != nil || len(names) == 0 {
 			return err
 		}
-		if err := st.sendOne(st.path(outboxDir, slices.Min(names)+stateSuffix), now, send); errors.Is(err, ErrLocked) {
+		if err := st.sendOne(st.path(outboxDir, names[0]+stateSuffix), now, send); errors.Is(err, ErrLocked) {
 			return nil
 		} else if err != nil {
 			return err

@@ -8,7 +8,6 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -59,8 +58,7 @@ func (st Store) Ring(id string) error {
 // IDs lists the sessions that have state, or a backup that it can come back from.
 func (st Store) IDs() ([]string, error) {
 	ids, err := st.names(sessionsDir, stateSuffix, backupSuffix)
-	slices.Sort(ids)
-	return slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return !ValidID(id) }), err
+	return slices.DeleteFunc(ids, func(id string) bool { return !ValidID(id) }), err
 }
 
 // Open locks a session and reads it. With create, one that has no state starts empty.
@@ -157,12 +155,9 @@ func (f *File) recover(id string, cause error) error {
 
 // Damaged lists the state files that were set aside.
 func (st Store) Damaged() []string {
-	names, _ := st.names(sessionsDir, "")
-	var paths []string
-	for _, name := range names {
-		if strings.Contains(name, damagedInfix) {
-			paths = append(paths, st.path(sessionsDir, name))
-		}
+	paths, _ := fs.Glob(os.DirFS(st.Dir), sessionsDir+"/*"+damagedInfix+"*")
+	for i, path := range paths {
+		paths[i] = st.Dir + "/" + path
 	}
 	return paths
 }

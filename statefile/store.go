@@ -47,28 +47,24 @@ func (st Store) path(dir, name string) string { return st.Dir + "/" + dir + "/" 
 
 // ValidID reports whether an id can name a file.
 func ValidID(id string) bool {
-	return id != "" && len(id) <= 128 && !strings.ContainsFunc(id, func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && r != '-' && r != '_'
-	})
+	return id != "" && len(id) <= 128 && strings.Trim(id, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_") == ""
 }
 
-// names lists the files of a folder that end in one of the suffixes, without it.
-func (st Store) names(dir string, suffixes ...string) ([]string, error) {
-	f, err := os.Open(st.Dir + "/" + dir)
+// names lists, in order, the files of a folder that end in one of the suffixes, without it.
+func (st Store) names(dir string, suffixes ...string) (names []string, _ error) {
+	entries, err := os.ReadDir(st.Dir + "/" + dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	} else if err != nil {
-		return nil, err
 	}
-	defer closeQuietly(f)
-	all, err := f.Readdirnames(-1)
-	names := all[:0]
-	for _, name := range all {
-		if i := slices.IndexFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) }); i >= 0 {
-			names = append(names, strings.TrimSuffix(name, suffixes[i]))
+	for _, entry := range entries {
+		for _, suffix := range suffixes {
+			if name, ok := strings.CutSuffix(entry.Name(), suffix); ok {
+				names = append(names, name)
+			}
 		}
 	}
-	return names, err
+	slices.Sort(names)
+	return slices.Compact(names), err
 }
 
 // Stamp names a file whose time says when something last happened.
@@ -93,10 +89,7 @@ func (st Store) Stamped(stamp Stamp) *time.Time {
 // SetStamp sets the time of a stamp.
 func (st Store) SetStamp(stamp Stamp, at time.Time) error {
 	path := st.Dir + "/" + string(stamp)
-	if os.Chtimes(path, at, at) == nil {
-		return nil
-	}
-	if err := makingFolder(path, func() error { return os.WriteFile(path, nil, fileMode) }); err != nil {
+	if err := writeFile(path, 0, nil, false); err != nil {
 		return err
 	}
 	return os.Chtimes(path, at, at)

@@ -2,7 +2,6 @@ package statefile
 
 import (
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -18,7 +17,7 @@ const (
 
 // Sweep removes old receipts and journals, and what dead processes left behind.
 func (st Store) Sweep(now time.Time, alive func(caller.Process) bool) {
-	for _, process := range slices.Collect(st.Clients) {
+	for process := range st.Clients {
 		if !alive(process) {
 			st.unlinkClient(process)
 		}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -17,29 +16,21 @@ const (
 	pageSize = 4096
 )
 
-// makingFolder runs an operation that creates path, and makes its folder if that is missing.
-func makingFolder(path string, create func() error) error {
-	err := create()
-	if !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), folderMode); err != nil {
-		return err
-	}
-	return create()
-}
+// makeFolder makes the folder that path lies in, if it is missing.
+func makeFolder(path string) error { return os.MkdirAll(filepath.Dir(path), folderMode) }
 
 func writeFile(path string, flag int, data []byte, durable bool) error {
-	return makingFolder(path, func() error {
-		f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|syscall.O_NONBLOCK|flag, fileMode)
-		if err != nil {
-			return err
-		}
-		if _, err = f.Write(data); err == nil && durable {
-			err = f.Sync()
-		}
-		return errors.Join(err, f.Close())
-	})
+	if err := makeFolder(path); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|syscall.O_NONBLOCK|flag, fileMode)
+	if err != nil {
+		return err
+	}
+	if _, err = f.Write(data); err == nil && durable {
+		err = f.Sync()
+	}
+	return errors.Join(err, f.Close())
 }
 
 // replace gives path new content in one step. The caller holds the lock that covers path.

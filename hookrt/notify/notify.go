@@ -3,6 +3,7 @@
 package notify
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"os"
@@ -70,10 +71,7 @@ func withBus(env []string) []string {
 	if proc.Lookup(env, "DBUS_SESSION_BUS_ADDRESS") != "" {
 		return env
 	}
-	dir := proc.Lookup(env, "XDG_RUNTIME_DIR")
-	if dir == "" {
-		dir = "/run/user/" + strconv.Itoa(os.Getuid())
-	}
+	dir := cmp.Or(proc.Lookup(env, "XDG_RUNTIME_DIR"), "/run/user/"+strconv.Itoa(os.Getuid()))
 	return append(env, "DBUS_SESSION_BUS_ADDRESS=unix:path="+dir+"/bus")
 }
 

@@ -93,7 +93,7 @@ func describe(path, dir string) (PastSession, bool) {
 		}
 	}
 	// The file's own time, which a copy changes, serves only where the last record has none.
-	ended := cmp.Or(line(gjson.Parse(last).Map()).at(), new(f.ModTime()))
+	ended := cmp.Or(line{"timestamp": gjson.Get(last, "timestamp")}.at(), new(f.ModTime()))
 	return PastSession{
 		ID: strings.TrimSuffix(filepath.Base(path), suffix), Dir: dir, Title: redact.Line(cmp.Or(e.named, e.generated), shownRunes),
 		FirstPrompt: redact.Line(e.prompt, shownRunes), Started: *cmp.Or(e.started, ended), Ended: *ended,

@@ -94,10 +94,11 @@ func TestPastFindsATitleAsFarBackAsTheClientRepeatsIt(t *testing.T) {
 func TestPastFindsTheEndBehindLongLines(t *testing.T) {
 	long := strings.Repeat("x", 30*tailSize)
 	for name, end := range map[string]string{
-		"a record":             at(final(long), pastDir, 2),
-		"a record and a title": at(final(long), pastDir, 2) + `{"type":"ai-title","aiTitle":"generated"}` + "\n",
-		"bookkeeping":          at(final("x"), pastDir, 2) + `{"type":"api-request-blob","blob":"` + long + `"}` + "\n",
-		"half a record":        at(final("x"), pastDir, 2) + at(final(long), pastDir, 3)[:2*tailSize],
+		"a record":              at(final(long), pastDir, 2),
+		"a record and a title":  at(final(long), pastDir, 2) + `{"type":"ai-title","aiTitle":"generated"}` + "\n",
+		"bookkeeping":           at(final("x"), pastDir, 2) + `{"type":"api-request-blob","blob":"` + long + `"}` + "\n",
+		"half a record":         at(final("x"), pastDir, 2) + at(final(long), pastDir, 3)[:2*tailSize],
+		"a record after scraps": "torn" + at(final("x"), pastDir, 2),
 	} {
 		config := t.TempDir()
 		write(t, pastPath(config, pastID(1)), at(prompt("x"), pastDir, 1)+end)

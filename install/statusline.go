@@ -43,9 +43,19 @@ func shellQuote(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
-// addStatusLine puts hookmgr's status line around the file's own, or else around shadowed,
-// the statusLine object that applies without this file.
+// refreshInterval has the client run the line while subagents work, which gives a budget its readings. It is spelled
+// so that uninstall can tell it from the user's own.
+const refreshInterval = "2.0"
+
 func (s *settings) addStatusLine(shadowed gjson.Result) {
+	if s.wrapStatusLine(shadowed); s.err == nil && !s.get("statusLine", "refreshInterval").Exists() {
+		s.add(s.get("statusLine"), "refreshInterval", refreshInterval)
+	}
+}
+
+// wrapStatusLine puts hookmgr's status line around the file's own, or else around shadowed,
+// the statusLine object that applies without this file.
+func (s *settings) wrapStatusLine(shadowed gjson.Result) {
 	s.checkSlot(s.root(), "statusLine", "an object")
 	object, command := s.get("statusLine"), s.get("statusLine", "command")
 	if line, ours := parseStatusLine(command.Str); ours && !line.inherited && line.theirs != "" {
@@ -83,6 +93,9 @@ func (s *settings) addStatusLine(shadowed gjson.Result) {
 
 // removeStatusLine gives the file its own status line back, or leaves it none.
 func (s *settings) removeStatusLine() {
+	if _, ours := parseStatusLine(s.get("statusLine", "command").Str); ours && s.get("statusLine", "refreshInterval").Raw == refreshInterval {
+		s.remove(s.get("statusLine", "refreshInterval"))
+	}
 	object, command := s.get("statusLine"), s.get("statusLine", "command")
 	switch line, ours := parseStatusLine(command.Str); {
 	case !ours:

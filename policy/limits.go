@@ -33,6 +33,9 @@ func (p *pass) enforceLimits() {
 		p.alert(alert.Ended, "silence", note.SilenceAlert.Because(g.Why))
 	case s.Obstacle() != nil && !s.Launch.Is(launch.Rollover):
 		why := s.Obstacle().Why
+		if why.Kind == note.Reserved && !s.Alerts.Stands(alert.Obstacle) {
+			p.log(EntryLimit, why)
+		}
 		p.alert(alert.Obstacle, string(why.Kind), note.ObstacleAlert.Because(why))
 	}
 }

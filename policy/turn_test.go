@@ -16,8 +16,14 @@ func TestEscGivesTheOperatorTheFloor(t *testing.T) {
 		"Esc before the first answer": func(d *desk) { d.Statuses[d.id] = turn.StatusIdle },
 	}
 	returns := map[string]func(*desk) string{
-		"a prompt ends": func(d *desk) string { d.prompt("use the other branch"); return d.cycle() },
-		"resume":        func(d *desk) string { d.set("resume"); return d.bell() },
+		"a prompt ends": func(d *desk) string {
+			d.prompt("use the other branch")
+			has(d.t, d.stop().Answer.Tell, "/manage resume")
+			same(d.t, "wake", d.sleep(2*time.Minute), never)
+			d.wait(time.Minute)
+			return d.bell()
+		},
+		"resume": func(d *desk) string { d.set("resume"); return d.bell() },
 	}
 	for how, interrupt := range interruptions {
 		for then, giveBack := range returns {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +16,7 @@ type Present struct {
 	wording.View
 	// Heard is its last sign of life.
 	Heard time.Time
+	Spent settings.Spent
 }
 
 // builder walks a journal. It follows the entries before since too, for the state and the counts that
@@ -61,7 +63,7 @@ func (b *builder) take(e policy.Entry) {
 	b.advance(e.At)
 	switch e.Kind {
 	case policy.EntryStarted:
-		b.Objective, b.Reason, b.spent, b.outageTokens = e.Text, "", settings.Spent{}, -1
+		b.Objective, b.Reason, b.spent, b.outageTokens = e.Text, "", e.Spent, -1
 	case policy.EntryObjective:
 		b.Objective = e.Text
 	case policy.EntryEnded:
@@ -72,7 +74,7 @@ func (b *builder) take(e policy.Entry) {
 	if !b.at.Before(b.since) {
 		b.count(e)
 	}
-	b.spent = settings.Spent{Cycles: max(b.spent.Cycles, e.Spent.Cycles), Tokens: max(b.spent.Tokens, e.Spent.Tokens)}
+	b.spent = settings.Spent{Cycles: max(b.spent.Cycles, e.Spent.Cycles), Tokens: max(b.spent.Tokens, e.Spent.Tokens), Money: max(b.spent.Money, e.Spent.Money)}
 	b.State = e.State
 }
 
@@ -86,6 +88,9 @@ func (b *builder) count(e policy.Entry) {
 	}
 	b.Cycles += max(e.Spent.Cycles-b.spent.Cycles, 0)
 	b.Tokens += max(e.Spent.Tokens-b.spent.Tokens, 0)
+	if e.Spent.Money > b.spent.Money {
+		b.CostUSD = new(*cmp.Or(b.CostUSD, new(0.0)) + (e.Spent.Money - b.spent.Money).Dollars())
+	}
 	if e.Context != nil && (ActivityOf(e.State) != "" || ActivityOf(b.State) != "") {
 		b.Context = append(b.Context, Reading{b.at, *e.Context, e.Trigger})
 	}
@@ -123,7 +128,7 @@ func (b *builder) beginOutage(e policy.Entry) {
 
 // catchUp adds what has happened since the last entry.
 func (b *builder) catchUp(p *Present, now time.Time) {
-	entry := policy.Entry{At: earliest(p.Since, now), State: p.State, Spent: settings.Spent{Tokens: p.Tokens, Cycles: p.Cycles}}
+	entry := policy.Entry{At: earliest(p.Since, now), State: p.State, Spent: p.Spent}
 	if p.State == policy.Gone && b.State == policy.Working {
 		// Nobody saw the process die, so its work counts only as far as it was heard from.
 		entry.At = earliest(p.Heard, now)
@@ -134,7 +139,11 @@ func (b *builder) catchUp(p *Present, now time.Time) {
 	if p.State != policy.Ended {
 		entry.At, entry.Context, entry.Trigger = now, p.ContextTokens, p.TriggerTokens
 		b.take(entry)
+	} else {
+		// The last requests are billed after the end.
+		b.take(policy.Entry{State: p.State, Spent: p.Spent})
 	}
+	b.Quota = p.Quota
 	b.Objective, b.Reason, b.Attention = p.Objective, p.Reason, Needs(p.View)
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/hookmgr/hookmgr/hookrt/git"
 	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/meter"
 )
 
 // Report is what `hookmgr report` shows, and its JSON.
@@ -38,6 +39,9 @@ type Session struct {
 	Seconds Seconds   `json:"seconds"`
 	Cycles  int64     `json:"cycles"`
 	Tokens  int64     `json:"tokens"`
+	// CostUSD is nil when it is unknown, and so is Quota, the subscription's use at present.
+	CostUSD *float64     `json:"cost_usd"`
+	Quota   *meter.Quota `json:"quota"`
 
 	Outages     []Outage    `json:"outages"`
 	Compactions []time.Time `json:"compactions"`

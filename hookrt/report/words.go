@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy/clock"
 )
 
@@ -27,6 +28,9 @@ func Count[N int | int64](n N, noun string) Figure {
 func (s *Session) Figures() (figures []Figure) {
 	if s.Commits != nil {
 		figures = append(figures, Count(len(s.Commits), "commit"))
+	}
+	if cost := wording.Cost(s.CostUSD, s.Quota); cost != "" {
+		figures = append(figures, Figure{cost, "used"})
 	}
 	return append(figures, Count(s.Cycles, "cycle"), Figure{clock.Tokens(s.Tokens), "tokens"},
 		Count(len(s.Handovers), "handover"), Count(len(s.Compactions), "compaction"), Count(len(s.Outages), "outage"))

@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"bytes"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hookmgr/hookmgr/policy/digest"
+	"github.com/hookmgr/hookmgr/policy/plain"
 	"github.com/hookmgr/hookmgr/policy/record"
 )
 
@@ -29,27 +29,26 @@ func LastCompaction(folder string) *int64 {
 	}
 	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for _, info := range files[:min(len(files), searchedFiles)] {
-		if tokens := lastCompactionIn(filepath.Join(folder, info.Name()), info.Size()); tokens != nil {
+		if tokens := lastCompactionIn(filepath.Join(folder, info.Name())); tokens != nil {
 			return tokens
 		}
 	}
 	return nil
 }
 
-func lastCompactionIn(path string, size int64) (tokens *int64) {
-	f, err := os.Open(path)
+func lastCompactionIn(path string) (tokens *int64) {
+	f, err := open(path)
 	if err != nil {
 		return nil
 	}
 	defer func() { _ = f.Close() }()
-	end := make([]byte, min(size, searchedBytes))
-	_, _ = f.ReadAt(end, size-int64(len(end)))
-	for line := range bytes.Lines(end) {
-		if bytes.Contains(line[:min(len(line), 2048)], []byte("compact_boundary")) {
-			if r, _ := parse(string(line), new(digest.Digest)); r.Kind == record.Compaction && r.Automatic && !r.Sidechain {
+	_, _ = f.eachLine(max(f.Size()-searchedBytes, 0), func(line string) bool {
+		if strings.Contains(plain.Head(line, 2048), "compact_boundary") {
+			if r, _ := parse(line, new(digest.Digest)); r.Kind == record.Compaction && r.Automatic && !r.Sidechain {
 				tokens = r.Context
 			}
 		}
-	}
+		return true
+	})
 	return tokens
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hookmgr/hookmgr/policy/caller"
 	"github.com/hookmgr/hookmgr/policy/digest"
 	"github.com/hookmgr/hookmgr/policy/mail"
+	"github.com/hookmgr/hookmgr/policy/progress"
 	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
@@ -19,9 +20,18 @@ const (
 	talking
 	looping
 	stuck
+	// These make one new call a cycle, commit one of two contents, have every call fail, never end their turn, and say DONE.
+	trivial
+	flipping
+	failing
+	spinning
+	finishing
 )
 
-const blockedLine = "BLOCKED: the staging password is missing"
+const (
+	blockedLine = "BLOCKED: the staging password is missing"
+	doneLine    = "DONE: it all works"
+)
 
 // agent is the model's behaviour.
 type agent struct {
@@ -40,9 +50,13 @@ func (a *agent) beginCycle(n *night) {
 	switch a.mood {
 	case productive:
 		a.calls = 1 + n.rng.IntN(5)
-	case looping:
+	case looping, trivial, flipping:
 		a.calls = 1
-	case talking, stuck:
+	case failing:
+		a.calls = 4
+	case spinning:
+		a.calls = 1000
+	case talking, stuck, finishing:
 	}
 }
 
@@ -54,7 +68,7 @@ func (a *agent) read(text string) {
 }
 
 func (a *agent) nextCall(n *night) (turn.Call, bool) {
-	call := turn.Call{Tool: "Bash", Subject: "make test", Digest: digest.Digest(n.next())}
+	call := turn.Call{Tool: "Bash", Subject: "make test", Outcome: progress.Call{Result: digest.Digest(n.next())}}
 	path := a.handover
 	switch a.handover = ""; {
 	case path != "" && n.chance(0.85):
@@ -62,8 +76,10 @@ func (a *agent) nextCall(n *night) (turn.Call, bool) {
 		return call, true
 	case a.calls == 0:
 		return call, false
-	case a.mood == looping:
-		call.Digest = a.loop
+	case a.mood == looping, a.mood == spinning:
+		call.Outcome.Result = a.loop
+	case a.mood == failing:
+		call.Outcome = progress.Call{Failure: "Exit code 1"}
 	case n.chance(0.03):
 		call.Tool = pick(n, screenTool, "AskUserQuestion")
 	}
@@ -74,6 +90,9 @@ func (a *agent) nextCall(n *night) (turn.Call, bool) {
 func (a *agent) lastWords() string {
 	if a.mood == stuck {
 		return "I cannot go on.\n" + blockedLine
+	}
+	if a.mood == finishing {
+		return doneLine
 	}
 	return "All done."
 }

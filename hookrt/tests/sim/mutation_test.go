@@ -27,7 +27,8 @@ var slips = []mutation{
 		acceptedOnce, "a message that came by a wake is not seen to be accepted", "mail/receipt.go",
 		"marked := slices.Contains(r.Marks, m.ID)", "marked := r.Kind != record.Prompt && slices.Contains(r.Marks, m.ID)",
 	},
-	{bounded, "a repeated call counts as progress", "goal/progress.go", "if !slices.Contains(progress.Recent, call.Digest) {", "if call.Digest != 0 {"},
+	{bounded, "one new call counts as progress", "progress/progress.go", "c.NewResults >= several", "c.NewResults > 0"},
+	{bounded, "a loop inside a turn is never halted", "progress/progress.go", "brake = Halt", "brake = Leave"},
 	{rolloverEnds, "an overdue rollover is not noticed", "limits.go", "&& !s.Launch.Awaited(p.now) {", "&& false {"},
 	{oneSession, "the previous session keeps a goal that was taken", "move.go", "next == nil || next.Journal()", "true || next.Journal()"},
 }

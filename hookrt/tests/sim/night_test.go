@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/fake"
-	"github.com/hookmgr/hookmgr/policy/digest"
 )
 
 const (
@@ -69,8 +68,6 @@ type night struct {
 	letters     []*letter
 	pace        pace
 	spend       spend
-	// lastLoop is the call that a looping agent has already made once.
-	lastLoop digest.Digest
 
 	counts  counts
 	breach  *breach
@@ -80,7 +77,7 @@ type night struct {
 
 func newNight(seed uint64, store fake.Store) *night {
 	n := &night{rng: rand.New(rand.NewPCG(seed, 0)), machine: fake.New(store), counts: counts{}}
-	n.machine.Fail = n.failLaunch
+	n.machine.Fail, n.machine.Content = n.failLaunch, 1
 	n.dusk = time.Date(2027, 3, 1, 22, 0, 0, 0, time.UTC).Add(n.between(0, time.Hour))
 	n.faultRate = pick(n, 0, 0.003, 0.02)
 	n.statusFile, n.quotaRecords = n.chance(0.6), n.chance(0.6)

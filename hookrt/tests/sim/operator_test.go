@@ -166,7 +166,7 @@ func (n *night) startByAgent() (fake.Outcome, bool) {
 // dawn ends all trouble, and the operator does what it takes for the mail that is left to go out.
 func (n *night) dawn() {
 	n.logf("* morning")
-	n.morning, n.api, n.main.agent.mood = true, outage{}, productive
+	n.morning, n.api, n.main.agent.mood, n.main.agent.calls = true, outage{}, productive, 0
 	if c := n.main; !c.alive || !c.watching {
 		n.restart()
 	}

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookmgr/hookmgr/policy/turn"
+	"github.com/hookmgr/hookmgr/policy/digest"
 )
 
 const maxStrikes = 3
@@ -12,9 +12,12 @@ const maxStrikes = 3
 // pace applies the documented waits to what the client has told hookmgr. Where a fault leaves
 // room for doubt, it takes the longer wait. It follows the goal from session to session.
 type pace struct {
-	// progress holds if this cycle has reported a new call.
+	// progress holds if this cycle has changed the working tree.
 	progress          bool
 	strikes, refusals int
+	// claims counts the DONE lines since the last progress, and remark is set from a prompt that follows Esc to its stop.
+	claims int
+	remark bool
 	// due is the end of the latest wait, and failing means that it is a wait for the API.
 	due     time.Duration
 	failing bool
@@ -47,22 +50,24 @@ func (n *night) apiAnswered(r reply) {
 	}
 }
 
-func (c *client) called(call turn.Call, r reply) {
-	if c != c.main || call.Digest == c.lastLoop {
-		return
+// edit changes the working tree as the agent's mood has it.
+func (c *client) edit() {
+	switch c.agent.mood {
+	case flipping:
+		c.machine.Content = c.machine.Content%2 + 1
+	case productive:
+		c.machine.Content = digest.Digest(2 + c.next())
+		c.restartSpend()
+		c.pace.progress = c.pace.progress || c == c.main && c.goal.standing == active && !c.goal.expired
+	default:
 	}
-	if call.Digest == c.agent.loop {
-		c.lastLoop = call.Digest
-	}
-	c.restartSpend()
-	c.pace.progress = c.pace.progress || r.runs > 0 && c.goal.standing == active && !c.goal.expired
 }
 
 // endCycle counts a cycle's end, and returns the back-off that it earns.
 func (n *night) endCycle() time.Duration {
 	p := &n.pace
 	if p.strikes++; p.progress {
-		*p = pace{refusals: p.refusals, floor: p.floor}
+		*p = pace{refusals: p.refusals, floor: p.floor, remark: p.remark}
 	}
 	if p.strikes < maxStrikes {
 		return n.leftToWait()
@@ -75,6 +80,8 @@ func (c *client) stopped(text string, r reply) {
 		return
 	}
 	c.apiAnswered(r)
+	// Only a stop that hookmgr reads shows it the working tree.
+	c.pace.progress = c.pace.progress && r.runs > 0 && !c.pace.remark
 	wait := c.endCycle()
 	if r.runs == 2 || r.killed {
 		wait = c.endCycle()
@@ -87,8 +94,12 @@ func (c *client) stopped(text string, r reply) {
 	switch {
 	case strings.Contains(text, blockedLine):
 		c.pace.strikes, wait = maxStrikes+10, max(wait, c.every())
-	case len(c.background) > 0 && c.pace.strikes > 0:
-		wait = max(wait, c.every())
+	case text == doneLine || c.pace.claims > 0:
+		c.pace.claims += max(r.runs, 1)
+		wait = max(wait, c.every()<<min(c.pace.claims-1, 5))
+	}
+	if c.pace.remark {
+		wait, c.pace.remark = max(wait, 3*time.Minute), false
 	}
 	c.hold("a stop", wait, r.whole())
 	c.vigil.continued = r.killed

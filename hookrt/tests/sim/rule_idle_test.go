@@ -57,6 +57,7 @@ func (c *client) rest(why string, wait time.Duration, seen bool) {
 func (c *client) working() { c.vigil.why, c.vigil.missed, c.vigil.warned = "", false, nil }
 
 func (c *client) interrupted() {
+	c.pace.progress, c.pace.remark = false, true
 	c.endCycle()
 	c.rest("Esc", max(floorLimit, c.leftToWait()), false)
 	c.vigil.blind = !c.answered && !c.statusFile

@@ -3,12 +3,16 @@ package sim
 import (
 	"math/bits"
 	"time"
+
+	"github.com/hookmgr/hookmgr/policy/progress"
 )
 
 // spend counts what hookmgr has set going since the last progress, or the operator's last word.
 type spend struct {
 	since, retriesSince time.Duration
 	cycles, retries     int
+	// calls counts those of the present cycle that hookmgr has seen.
+	calls int
 	// spare is one more for each fault and disturbance, any of which can be a reason to try again.
 	spare int
 }
@@ -22,7 +26,7 @@ func (s *spend) newOutage(now time.Duration) { s.retries, s.retriesSince = 0, no
 
 // spendCycle allows the cycle that made progress, three strikes, the doubling waits, and then one cycle at `every`.
 func (c *client) spendCycle() {
-	if !c.agent.nudged {
+	if c.spend.calls = 0; !c.agent.nudged {
 		return
 	}
 	s, every := &c.spend, c.every()
@@ -33,6 +37,16 @@ func (c *client) spendCycle() {
 	doublings := bits.Len(uint(min(span+latency, every) / time.Minute))
 	if s.cycles > 1+maxStrikes+doublings+int(span/(every-latency))+s.spare {
 		c.broke(bounded, "%d cycles in %s with no progress", s.cycles, span.Round(time.Second))
+	}
+}
+
+// spendCall allows a cycle the calls up to being told and as many again, and a few for what is new to it.
+func (c *client) spendCall(r reply) {
+	if g := c.goal; !c.agent.nudged || c != c.main || !r.whole() || g.standing != active || g.expired || g.spent() {
+		return
+	}
+	if c.spend.calls++; c.spend.calls > (2*progress.BrakeAfter+4)*(1+c.spend.spare) {
+		c.broke(bounded, "%d calls in one cycle with no progress", c.spend.calls)
 	}
 }
 

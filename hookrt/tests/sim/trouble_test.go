@@ -35,7 +35,10 @@ func (n *night) disturb() {
 
 func (n *night) changeMood() {
 	a := &n.main.agent
-	a.mood, a.loop = pick(n, productive, productive, productive, talking, looping, stuck), digest.Digest(n.next())
+	a.mood, a.loop = productive, digest.Digest(n.next())
+	if a.calls = min(a.calls, 1); n.chance(0.6) {
+		a.mood = pick(n, talking, looping, stuck, trivial, flipping, failing, spinning, finishing)
+	}
 }
 
 func (n *night) breakAPI() {

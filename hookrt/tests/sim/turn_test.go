@@ -55,7 +55,7 @@ func (c *client) useTool(call turn.Call, tools []record.Tool) {
 		c.show(turn.StatusBusy)
 		c.write(record.Record{Kind: record.Result, Tools: tools}, "")
 		r := c.fire(policy.Hook{Name: policy.PostToolBatch, Calls: calls})
-		if c.called(call, r); r.Halt {
+		if c.spendCall(r); r.Halt {
 			c.halt()
 			return
 		}
@@ -67,6 +67,13 @@ func (c *client) useTool(call turn.Call, tools []record.Tool) {
 	c.apiAnswered(r)
 	c.checkHands(call, r)
 	length := c.between(time.Second, 5*time.Minute)
+	if c.agent.mood != productive {
+		// Calls that are further apart are waiting, which is left alone.
+		length = c.between(0, 5*time.Second)
+	}
+	if r.Deny == "" && !r.Halt && call.Path == "" {
+		c.edit()
+	}
 	switch {
 	case r.Halt:
 		c.halt()
@@ -76,7 +83,7 @@ func (c *client) useTool(call turn.Call, tools []record.Tool) {
 	case call.Path != "":
 		c.note(handover)
 		c.machine.Files[call.Path], length = fmt.Sprint("Handover ", c.next()), time.Second
-	case c.morning:
+	case c.morning, c.agent.mood != productive:
 	case c.chance(0.01):
 		c.note(dialog)
 		if r = c.fire(policy.Hook{Name: policy.PermissionRequest, Calls: calls}); r.Deny == "" {
@@ -146,7 +153,12 @@ func (c *client) resumeItself() {
 }
 
 func (c *client) halt() {
-	c.rest("a halt", 0, false)
+	c.spendCycle()
+	if c == c.main {
+		c.pace.strikes = max(c.pace.strikes, maxStrikes-1)
+		c.pace.progress = false
+		c.hold("a halt", c.endCycle(), false)
+	}
 	c.endTurn(true)
 }
 

@@ -70,7 +70,7 @@ func summary(r *hookrt.Runtime, j Journal, since *time.Time, now time.Time) (rep
 	}
 	var present *report.Present
 	if j.hasGoal() {
-		present = &report.Present{View: wording.ViewOf(j.Session, r.Store.Stamped(statefile.TickStamp), now), Heard: j.Session.Turn.Heard}
+		present = &report.Present{View: wording.ViewOf(j.Session, r.Store.Stamped(statefile.TickStamp), now), Heard: j.Session.Turn.Heard, Spent: j.Session.Goal.Spent}
 	}
 	session, found := report.Build(entries, present, *since, now)
 	session.SessionID, session.Name, session.Project = j.SessionID, j.Name, j.Project

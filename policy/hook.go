@@ -22,7 +22,9 @@ func (h Hook) apply(p *pass) {
 		return
 	}
 	p.onScreen = !h.Wake && h.Name != SessionEnd
-	s.Alerts.Clear(alert.Hooks)
+	if s.Alerts.Clear(alert.Hooks); h.Name == Stop || h.Name == StopFailure {
+		s.Alerts.Clear(alert.Doorbell)
+	}
 	p.readTranscript()
 	p.takeOverGoal(h)
 	if !s.Empty() && h.Name != FileChanged && h.Name != Notification {

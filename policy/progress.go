@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/hookmgr/hookmgr/policy/alert"
-	"github.com/hookmgr/hookmgr/policy/digest"
 	"github.com/hookmgr/hookmgr/policy/goal"
 	"github.com/hookmgr/hookmgr/policy/note"
 	"github.com/hookmgr/hookmgr/policy/place"
@@ -51,12 +50,12 @@ func (p *pass) handoverFiles() []string {
 	return paths
 }
 
-// batch has one result for all writes of a handover.
+// batch does not count the writing of a handover as a result.
 func (p *pass) batch(h Hook) progress.Batch {
 	b := progress.Batch{Agent: h.Agent, At: p.now, Every: p.s.Settings.Interval()}
 	for _, call := range h.Calls {
 		if strings.Contains(call.Path, "/"+place.Folder+"/") || call.Path != "" && slices.Contains(p.handoverFiles(), call.Path) {
-			call.Outcome.Result = digest.Of(place.Folder)
+			call.Outcome.Result = 0
 		}
 		b.Calls = append(b.Calls, call.Outcome)
 	}
@@ -68,6 +67,7 @@ func (p *pass) brake(h Hook) (halted bool) {
 	s, g := p.s, p.s.Goal
 	switch brake := g.Evidence.Record(p.batch(h), h.Evidence.content()); {
 	case s.Turn.Watched(p.now):
+		g.Evidence.EndAgent(h.Agent)
 	case brake == progress.Tell:
 		p.say(words.Looping)
 		p.log(EntryHeld, note.ToldOfLoop.With())

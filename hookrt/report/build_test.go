@@ -11,6 +11,7 @@ import (
 
 	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/settings"
 )
 
 func minute(n int) time.Time { return time.Date(2026, 3, 10, 22, n, 0, 0, time.UTC) }
@@ -44,7 +45,7 @@ func outline(s Session) string {
 
 func TestBuild(t *testing.T) {
 	present := func(state policy.State, since, heard int) *Present {
-		return &Present{wording.View{State: state, Since: minute(since), Cycles: 9, Tokens: 900}, minute(heard)}
+		return &Present{wording.View{State: state, Since: minute(since)}, minute(heard), settings.Spent{Cycles: 9, Tokens: 900}}
 	}
 	for _, c := range []struct {
 		name, journal string

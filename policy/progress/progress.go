@@ -30,6 +30,7 @@ const (
 // Call is a finished tool call.
 type Call struct {
 	// Result fingerprints what was asked together with what came back: edits, and writes to a tracker, all get one answer.
+	// It is 0 for a call that is no evidence.
 	Result digest.Digest
 	// Failure is empty on success. Otherwise it names the call and why it failed or was denied.
 	Failure string
@@ -57,7 +58,7 @@ const (
 
 // Cycle is the evidence since the last stop.
 type Cycle struct {
-	Calls      int  `json:"calls,omitempty"`
+	Batches    int  `json:"batches,omitempty"`
 	NewContent bool `json:"new_content,omitempty"`
 	NewResults int  `json:"new_results,omitempty"`
 	// Failure is the latest that no new result has followed.
@@ -104,11 +105,11 @@ func (s *State) NeedsContent(b Batch) bool {
 // Record takes in a batch.
 func (s *State) Record(b Batch, content digest.Digest) Brake {
 	s.see(content)
-	s.Cycle.Calls += len(b.Calls)
+	s.Cycle.Batches++
 	for _, call := range b.Calls {
 		if call.Failure != "" {
 			s.Cycle.Failure = call.Failure
-		} else if remember(&s.Results, call.Result, keptForGoal) {
+		} else if call.Result != 0 && remember(&s.Results, call.Result, keptForGoal) {
 			s.Cycle.NewResults++
 			s.Cycle.Failure = ""
 		}
@@ -140,7 +141,7 @@ func (s *State) EndCycle(content digest.Digest) Cycle {
 }
 
 // NeedsStart tells whether the content is still to be read for the first time, before a cycle's first call.
-func (s *State) NeedsStart() bool { return s.Reached == 0 && s.Cycle.Calls == 0 }
+func (s *State) NeedsStart() bool { return s.Reached == 0 && s.Cycle.Batches == 0 }
 
 // Start takes the content that the work begins from.
 func (s *State) Start(content digest.Digest) { s.see(content) }
@@ -174,7 +175,7 @@ func (a agent) after(b Batch) agent {
 	a.Results = slices.Clone(a.Results)
 	moved := false
 	for _, call := range b.Calls {
-		moved = call.Failure == "" && remember(&a.Results, call.Result, keptForAgent) || moved
+		moved = call.Result != 0 && call.Failure == "" && remember(&a.Results, call.Result, keptForAgent) || moved
 	}
 	if moved || a.LastAt.IsZero() {
 		a.Run = run{Since: b.At}

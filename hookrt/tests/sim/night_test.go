@@ -63,11 +63,13 @@ type night struct {
 	// main is the session that the operator means.
 	main        *client
 	rollingOver *client
-	api         outage
-	goal        intent
-	letters     []*letter
-	pace        pace
-	spend       spend
+	// watchedUntil is how long the operator counts as watching what they last typed.
+	watchedUntil time.Duration
+	api          outage
+	goal         intent
+	letters      []*letter
+	pace         pace
+	spend        spend
 
 	counts  counts
 	breach  *breach

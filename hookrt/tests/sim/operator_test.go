@@ -7,6 +7,7 @@ import (
 	"github.com/hookmgr/hookmgr/hookrt/tests/fake"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/caller"
+	"github.com/hookmgr/hookmgr/policy/digest"
 	"github.com/hookmgr/hookmgr/policy/mail"
 )
 
@@ -32,6 +33,9 @@ type intent struct {
 	// cycles is the most that can be left of a budget.
 	cycles   *int
 	handsOff bool
+	// looked holds once hookmgr has seen the working tree that the work begins from.
+	looked   bool
+	contents []digest.Digest
 	// expired holds once the clock has shown the end time, even if it is set back later.
 	expired bool
 	// since is when the goal last became active, and launched when hookmgr last started a client for it.
@@ -141,6 +145,7 @@ func (c *client) typeCommand() reply {
 func (n *night) operatorPrompts() {
 	if c := n.main; c.alive && !c.asking {
 		n.note(typedPrompt)
+		n.watchedUntil = n.t + 30*time.Minute
 		n.restartSpend()
 		c.enqueue(input{kind: promptInput, text: operatorsPrompt})
 	}

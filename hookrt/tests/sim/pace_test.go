@@ -15,7 +15,7 @@ type pace struct {
 	// progress holds if this cycle has changed the working tree.
 	progress          bool
 	strikes, refusals int
-	// claims counts the DONE lines since the last progress, and remark is set from a prompt that follows Esc to its stop.
+	// claims counts the DONE lines since the last progress, and remark is set from Esc to the next arming.
 	claims int
 	remark bool
 	// due is the end of the latest wait, and failing means that it is a wait for the API.
@@ -54,11 +54,11 @@ func (n *night) apiAnswered(r reply) {
 func (c *client) edit() {
 	switch c.agent.mood {
 	case flipping:
-		c.machine.Content = c.machine.Content%2 + 1
+		c.machine.Content, c.pace.progress = c.machine.Content%2+1, false
 	case productive:
 		c.machine.Content = digest.Digest(2 + c.next())
 		c.restartSpend()
-		c.pace.progress = c.pace.progress || c == c.main && c.goal.standing == active && !c.goal.expired
+		c.pace.progress = c.pace.progress || c == c.main && c.goal.standing == active && !c.goal.expired && c.goal.looked
 	default:
 	}
 }
@@ -68,6 +68,10 @@ func (n *night) endCycle() time.Duration {
 	p := &n.pace
 	if p.strikes++; p.progress {
 		*p = pace{refusals: p.refusals, floor: p.floor, remark: p.remark}
+	}
+	if p.claims > 0 {
+		p.claims++
+		return max(n.every()<<min(p.claims-2, 5), n.leftToWait())
 	}
 	if p.strikes < maxStrikes {
 		return n.leftToWait()
@@ -94,15 +98,20 @@ func (c *client) stopped(text string, r reply) {
 	switch {
 	case strings.Contains(text, blockedLine):
 		c.pace.strikes, wait = maxStrikes+10, max(wait, c.every())
-	case text == doneLine || c.pace.claims > 0:
-		c.pace.claims += max(r.runs, 1)
-		wait = max(wait, c.every()<<min(c.pace.claims-1, 5))
+	case text == doneLine && c.pace.claims == 0:
+		c.pace.claims, wait = 1, max(wait, c.every()*time.Duration(r.runs-1))
 	}
 	if c.pace.remark {
-		wait, c.pace.remark = max(wait, 3*time.Minute), false
+		wait = max(wait, 3*time.Minute)
 	}
 	c.hold("a stop", wait, r.whole())
 	c.vigil.continued = r.killed
+}
+
+// braked notes a halt that hookmgr has decided on, whether or not the client hears of it.
+func (n *night) braked() {
+	n.pace.strikes, n.pace.progress = max(n.pace.strikes, maxStrikes-1), false
+	n.pace.due = n.t + n.endCycle()
 }
 
 func (c *client) failed(r reply) {
@@ -128,6 +137,7 @@ func (c *client) failed(r reply) {
 // wakeKilled notes a wake that hookmgr believes it has given. It is a cycle that ends unseen.
 func (c *client) wakeKilled() {
 	if c == c.main && !c.busy && !c.vigil.blind {
+		c.pace.progress = false
 		c.hold("a killed wake", max(c.endCycle(), c.vigil.due-c.t), false)
 	}
 }

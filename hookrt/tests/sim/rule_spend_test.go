@@ -2,6 +2,7 @@ package sim
 
 import (
 	"math/bits"
+	"slices"
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy/progress"
@@ -40,9 +41,18 @@ func (c *client) spendCycle() {
 	}
 }
 
+// spendContent takes a content as progress the first time that a stop shows it under this goal.
+func (c *client) spendContent(r reply) {
+	if g := &c.goal; r.runs > 0 && !slices.Contains(g.contents, c.machine.Content) {
+		if c.restartSpend(); g.standing == active && c == c.main && c.pace.floor == nil && !c.pace.remark {
+			g.contents = append(g.contents, c.machine.Content)
+		}
+	}
+}
+
 // spendCall allows a cycle the calls up to being told and as many again, and a few for what is new to it.
 func (c *client) spendCall(r reply) {
-	if g := c.goal; !c.agent.nudged || c != c.main || !r.whole() || g.standing != active || g.expired || g.spent() {
+	if g := c.goal; !c.agent.nudged || c.t < c.watchedUntil || c != c.main || !r.whole() || g.standing != active || g.expired || g.spent() {
 		return
 	}
 	if c.spend.calls++; c.spend.calls > (2*progress.BrakeAfter+4)*(1+c.spend.spare) {

@@ -43,6 +43,13 @@ func (n *night) judgePass(c *client, event policy.Event, out fake.Outcome) {
 		// Whoever starts a turn for the goal does not take the floor to be the operator's.
 		n.floorReturned()
 	}
+	if (h.Wake || h.Name == policy.Stop) && strings.Contains(out.Answer.Say, objectiveMark) {
+		n.pace.remark = false
+	}
+	if out.Answer.Halt && c == n.main {
+		n.braked()
+	}
+	n.goal.looked = n.goal.looked || out.Gather != nil && out.Gather.Checkout != ""
 	if isHook && c != n.main {
 		if s := n.machine.Peek(c.id); s != nil && s.Thread != "" && s.MovedTo == "" && !s.Empty() {
 			n.main = c

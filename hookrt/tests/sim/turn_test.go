@@ -56,6 +56,10 @@ func (c *client) useTool(call turn.Call, tools []record.Tool) {
 		c.write(record.Record{Kind: record.Result, Tools: tools}, "")
 		r := c.fire(policy.Hook{Name: policy.PostToolBatch, Calls: calls})
 		if c.spendCall(r); r.Halt {
+			if r.runs == 2 && c == c.main {
+				// The second run looks like a turn that ends unseen.
+				c.braked()
+			}
 			c.halt()
 			return
 		}
@@ -116,6 +120,7 @@ func (c *client) startTask() {
 
 func (c *client) stop(text string) {
 	r := c.fire(policy.Hook{Name: policy.Stop, Text: text, Background: slices.Clone(c.background)})
+	c.spendContent(r)
 	c.spendCycle()
 	c.stopped(text, r)
 	if r.Say == "" || r.Halt || c.streak == maxContinuation {
@@ -154,11 +159,7 @@ func (c *client) resumeItself() {
 
 func (c *client) halt() {
 	c.spendCycle()
-	if c == c.main {
-		c.pace.strikes = max(c.pace.strikes, maxStrikes-1)
-		c.pace.progress = false
-		c.hold("a halt", c.endCycle(), false)
-	}
+	c.rest("a halt", c.leftToWait(), false)
 	c.endTurn(true)
 }
 

@@ -78,9 +78,12 @@ func (s *Session) Type(command, args string) string {
 	return s.Hook("UserPromptExpansion", fmt.Sprintf(`{"command_name":%s,"command_args":%s}`, Quote(command), Quote(args))).Must()
 }
 
-// Work sends the PostToolBatch of a call that was never made before, which counts as progress, and returns the answer.
+// Work sends the PostToolBatch of calls that were never made before, which count as progress, and returns the answer.
 func (s *Session) Work() string {
-	return s.Hook("PostToolBatch", fmt.Sprintf(`{"tool_calls":[{"tool_name":"Bash","tool_input":{"command":"make %s"}}]}`, rand.Text())).Must()
+	call := func() string {
+		return fmt.Sprintf(`{"tool_name":"Bash","tool_input":{"command":"make %s"}}`, rand.Text())
+	}
+	return s.Hook("PostToolBatch", fmt.Sprintf(`{"tool_calls":[%s,%s,%s]}`, call(), call(), call())).Must()
 }
 
 // Accept records in the transcript that the model was given the context in a hook's answer.

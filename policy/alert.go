@@ -32,7 +32,9 @@ func (p *pass) alertHolds(topic alert.Topic) bool {
 	case alert.Doorbell:
 		return t.Phase == turn.AtRest && t.Bell.Ring != nil
 	case alert.Stuck:
-		return s.Goal.Stuck() || s.Goal.Finished()
+		return s.Goal.Stuck()
+	case alert.Finished:
+		return s.Goal.Finished()
 	case alert.Obstacle:
 		return s.Obstacle() != nil
 	}

@@ -87,7 +87,11 @@ func (p *pass) judge(h Hook) {
 	if len(h.Background) > 0 && s.Turn.SubagentsRun() {
 		cycle.Subagents = cmp.Or(redact.Line(h.Background[0].What, 80), "a subagent")
 	}
-	p.holdOff(s.Goal.Judge(cycle, s.Settings.Interval(), p.now), alert.Stuck)
+	if judged := s.Goal.Judge(cycle, s.Settings.Interval(), p.now); s.Goal.Finished() {
+		p.holdOff(judged, alert.Finished)
+	} else {
+		p.holdOff(judged, alert.Stuck)
+	}
 }
 
 // holdOff records what became of the goal at the end of a cycle.

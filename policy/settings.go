@@ -106,6 +106,9 @@ func (p *pass) setRevive(on bool, next *settings.Settings) error {
 
 // prepareLaunch checks that a client can be launched with the operator's restrictions, if the settings call for one.
 func (p *pass) prepareLaunch(next *settings.Settings, asked bool) error {
+	if asked && !p.s.Settings.Launches() && len(p.arguments()) == 0 {
+		return note.CannotLaunch.Because(note.FlagsUnseen.With())
+	}
 	if err := next.KeepFlags(p.arguments); err != nil {
 		return note.CannotLaunch.Because(note.From(err))
 	}

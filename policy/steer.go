@@ -57,6 +57,7 @@ func (p *pass) start(objective goal.Objective, end *grammar.End, by caller.Actor
 	}
 	s.Goal = goal.New(objective, end, !by.Operator, s.Client.PluginDir == "" && !p.facts.Settings(s).HooksOff, p.now)
 	s.MovedTo, s.StandDown, s.TurnedOff, s.Handovers = "", nil, nil, handover.Handovers{}
+	s.Turn.NoteRemark(false)
 	s.Alerts.ClearAll()
 	s.Settings.RestartBudget()
 	p.readTranscript()
@@ -126,6 +127,7 @@ func (p *pass) canGoOn() error {
 // activate makes the goal active and due.
 func (p *pass) activate() {
 	p.s.Goal.Activate(p.now)
+	p.s.Turn.NoteRemark(false)
 	// The operator's word takes the folder as it now is.
 	p.s.StandDown, p.s.Place = nil, p.facts.Locate(p.s.Place.Project, p.s.Place.Cwd)
 	p.s.Alerts.Clear(alert.Ended, alert.API)

@@ -265,6 +265,7 @@ var sentences = map[note.Kind]string{
 	note.CannotLaunch:        "this session's client could not be started again, so the old setting is kept: $cause",
 	note.FlagHoldsCredential: "the client's $1 holds a credential, and hookmgr stores none",
 	note.FlagNotCarried:      "a background client would not keep to the client's $1",
+	note.FlagsUnseen:         "its command line, which may restrict it, cannot be seen. Give this while the session runs",
 	note.FlagUnknown:         "hookmgr cannot tell whether the word after the client's $1 is its value. Write it as $1=value, or put it last",
 	note.BadRulesFile:        "the rules cannot be read, so the old ones are kept: $cause",
 	note.RulesUnreadable:     "the rules come from $1, which cannot be read: $cause",

@@ -20,6 +20,7 @@ const (
 	API         Topic = "api"
 	Stuck       Topic = "stuck"
 	Obstacle    Topic = "waiting"
+	Finished    Topic = "finished"
 	Dialog      Topic = "dialog"
 	Interrupted Topic = "interrupted"
 	Hung        Topic = "hung"

@@ -290,6 +290,7 @@ const (
 	CannotLaunch        Kind = "cannot-launch"
 	FlagHoldsCredential Kind = "flag-holds-credential"
 	FlagNotCarried      Kind = "flag-not-carried"
+	FlagsUnseen         Kind = "flags-unseen"
 	FlagUnknown         Kind = "flag-unknown"
 	BadRulesFile        Kind = "bad-rules-file"
 	RulesUnreadable     Kind = "rules-unreadable"

@@ -126,7 +126,7 @@ func unmanagedEvents() []event {
 // startGoal includes the first look at the transcript, and a wait for the disk.
 func (s session) startGoal() call {
 	s.Append(cycle(s.m.b))
-	c := s.typed(objective, "Goal started")
+	c := s.typed("set: "+objective, "Goal started")
 	c.after = func() {
 		s.readAll()
 		s.Type("manage", "off")

@@ -130,6 +130,9 @@ func (c *client) failed(r reply) {
 			wait = c.every()
 		}
 	}
+	if p.remark {
+		wait = max(wait, c.leftToWait())
+	}
 	c.hold("a "+string(c.api.kind), wait, r.runs > 0)
 	p.failing = true
 }
@@ -137,7 +140,7 @@ func (c *client) failed(r reply) {
 // wakeKilled notes a wake that hookmgr believes it has given. It is a cycle that ends unseen.
 func (c *client) wakeKilled() {
 	if c == c.main && !c.busy && !c.vigil.blind {
-		c.pace.progress = false
+		c.pace.progress, c.pace.failing = false, false
 		c.hold("a killed wake", max(c.endCycle(), c.vigil.due-c.t), false)
 	}
 }

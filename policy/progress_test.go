@@ -1,0 +1,80 @@
+package policy_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/alert"
+)
+
+func TestLoopInATurnIsToldOnceAndThenHalted(t *testing.T) {
+	d := managed(t)
+	has(t, d.loop(13).Answer.Say, "nothing new")
+	same(t, "answer before the halt", d.loop(11).Answer.Answer, policy.Answer{})
+	same(t, "halt", d.loop(1).Answer.Halt, true)
+	d.wantState(policy.Backoff)
+	d.wantAlerts(alert.Stuck, 1)
+	same(t, "wait", d.sleep(time.Hour), time.Minute)
+}
+
+func TestSlowCyclesAreWaitingOnlyIfTheirCallsAreFarApart(t *testing.T) {
+	for calls, want := range map[int]int{1: 22, 4: 3} {
+		d, cycles := managed(t, "every 20m"), 0
+		for d.view().State != policy.Backoff {
+			d.wait(time.Minute)
+			d.loop(calls)
+			if cycles++; d.stop().Ring {
+				d.bell()
+			}
+		}
+		same(t, fmt.Sprint("cycles of ", calls, " calls"), cycles, want)
+	}
+}
+
+func TestClaimIsCheckedOnceAndThenCheckedInOnLessAndLessOften(t *testing.T) {
+	const claim = "DONE: it ships"
+	d := managed(t)
+	d.work()
+	has(t, d.says(claim).Answer.Say, "checked once")
+	d.work()
+	has(t, d.says(claim).Answer.Say, "checked once")
+	for _, minutes := range []time.Duration{45, 90, 180} {
+		same(t, "continuation", d.says(claim).Answer.Say, "")
+		d.wantState(policy.Finished)
+		same(t, "check-in", d.sleep(4*time.Hour), minutes*time.Minute)
+	}
+	has(t, d.wantAlerts(alert.Finished, 1), "finished", "it ships")
+	has(t, d.cycle(), objective)
+}
+
+func TestOffAndPauseHaltOnlyWhatTheGoalSetGoing(t *testing.T) {
+	for name, tt := range map[string]struct {
+		before, after func(*desk)
+		halts         bool
+	}{
+		"the goal's turn":     {func(*desk) {}, func(*desk) {}, true},
+		"the operator's turn": {func(d *desk) { d.prompt("one thing first") }, func(*desk) {}, false},
+		"a later prompt":      {func(*desk) {}, func(d *desk) { d.stop(); d.prompt("now this") }, false},
+		"a peer's message":    {func(*desk) {}, func(d *desk) { d.stop(); d.prompt("<cross-session-message>hello") }, false},
+	} {
+		for _, word := range []string{"off", "pause"} {
+			d := managed(t)
+			tt.before(d)
+			d.set(word)
+			tt.after(d)
+			same(t, word+" halts "+name, d.work().Answer.Halt, tt.halts)
+		}
+	}
+}
+
+func TestTriggerThatTheContextHasPassedIsGivenUp(t *testing.T) {
+	d := newDesk(t)
+	d.window, d.Earlier = new(int64(1_000_000)), new(int64(160_000))
+	d.typed(objective)
+	for _, step := range [][2]int64{{100_000, 160_000}, {190_000, 367_000}, {400_000, 967_000}} {
+		d.at(step[0])
+		same(t, "trigger", *d.view().TriggerTokens, step[1])
+	}
+}

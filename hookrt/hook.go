@@ -73,6 +73,7 @@ func Hook(wake bool) (status int) {
 			res.Answer.Tell = strings.TrimSpace(res.Answer.Tell + "\n" + r.steerTyped(e))
 		}
 	}
+	r.fitAnswer(hook, payload, &res)
 	status, answered = r.answer(hook, res.Answer), true
 	r.pass().Follow(res)
 	return status

@@ -46,6 +46,7 @@ func Doctor(o Options, state State) []Finding {
 		[]Finding{p.clientFinding()},
 		p.entryFindings(),
 		settings,
+		p.otherHookFindings(),
 		[]Finding{p.binaryFinding(), p.schedulerFinding(state), state.tickFinding()},
 		state.sessionFindings(),
 		[]Finding{p.stateDirFinding()},

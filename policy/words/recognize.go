@@ -53,5 +53,10 @@ func IsTaskNews(prompt string) bool { return strings.HasPrefix(prompt, "<task-no
 // IsWake reports whether a prompt is one of hookmgr's own wakes.
 func IsWake(prompt string) bool {
 	head := plain.Head(prompt, 400)
-	return IsTaskNews(prompt) && !strings.Contains(head, "<task-id>") && strings.Contains(head, Tag)
+	return IsReminder(prompt) || IsTaskNews(prompt) && !strings.Contains(head, "<task-id>") && strings.Contains(head, Tag)
+}
+
+// IsReminder reports whether a text begins with the reminder and carries no message. The inbox passes one on with no wrapping.
+func IsReminder(text string) bool {
+	return strings.HasPrefix(text, label+"The goal stands") && !strings.Contains(text, MarkPrefix)
 }

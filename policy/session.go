@@ -90,7 +90,7 @@ func (s *Session) Address() address.Candidate {
 
 // limitReached returns the end time or budget that the goal has reached, if any.
 func (s *Session) limitReached(now time.Time) (why note.Note, reached bool) {
-	return s.Goal.LimitReached(s.Settings.Budget, s.Meter.Price, now)
+	return s.Goal.LimitReached(s.Settings.Budget, s.Meter.Price(), now)
 }
 
 // Running reports whether a client runs the session.

@@ -56,7 +56,7 @@ func parse(text string, leaf *digest.Digest) (record.Record, bool) {
 		r = l.hookContext()
 	case "queue-operation":
 		if !words.IsNotification(l["content"].Str) {
-			r.Kind = queueKinds[l["operation"].Str]
+			r.Kind, r.Text = queueKinds[l["operation"].Str], plain.Head(l["content"].Str, 200)
 		}
 	case "continued-in":
 		r = record.Record{Kind: record.Moved, Text: plain.Head(l["continuedInSessionId"].Str, 128)}

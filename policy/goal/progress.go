@@ -83,7 +83,7 @@ func (g *Goal) Judge(c Cycle, every time.Duration, now time.Time) Outcome {
 	case c.Subagents != "":
 		return g.awaitSubagents(c.Subagents, every, now)
 	case !done && c.Cause == turn.ByGoal && g.polls(seen.Batches, every, now):
-		g.Progress.Claim = nil
+		g.Progress.Strikes = 0
 	default:
 		defer g.noteClaim(done, text)
 		return g.backOff(seen.Failure, every, now)
@@ -100,7 +100,7 @@ func (g *Goal) noteClaim(done bool, summary string) {
 
 // polls reports whether the cycle's calls were so far apart that it was waiting for something, and has not done so for too long.
 func (g *Goal) polls(batches int, every time.Duration, now time.Time) bool {
-	return batches > 0 && g.LastTry != nil && now.Sub(*g.LastTry)/time.Duration(batches) >= progress.WaitGap && !clock.Passed(every, g.Progress.Since, now)
+	return batches > 0 && g.Progress.Strikes < maxStrikes && g.LastTry != nil && now.Sub(*g.LastTry)/time.Duration(batches) >= progress.WaitGap && !clock.Passed(every, g.Progress.Since, now)
 }
 
 func (g *Goal) finish(summary string, every time.Duration, now time.Time) Outcome {

@@ -34,7 +34,8 @@ func (g Guard) Forbids(call turn.Call) bool {
 		command, own := caller.CommandIn(call.Subject)
 		return own && command.Name == "manage"
 	case call.Tool == "Bash":
-		return g.UnderGoal && g.namesOwnFolder(call.Subject)
+		// What is posted to the session's own inbox looks typed.
+		return g.UnderGoal && (g.namesOwnFolder(call.Subject) || strings.Contains(call.Subject, "CLAUDE_CODE_MESSAGING_"))
 	}
 	return call.Path != "" && g.protects(call.Path)
 }

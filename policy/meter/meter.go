@@ -8,8 +8,12 @@ import (
 	"time"
 )
 
-// silentAfter is how many requests may go by with no reading before the readings count as stopped.
-const silentAfter = 6
+const (
+	// silentAfter is how many requests may go by with no reading before the readings count as stopped.
+	silentAfter = 6
+	// priceSpan is the fewest requests that a price is taken from.
+	priceSpan = 4
+)
 
 // Money is in millionths of a US dollar.
 type Money int64
@@ -55,11 +59,11 @@ type Meter struct {
 	// Read is the time of the last reading.
 	Read  *time.Time `json:"read,omitempty"`
 	Quota *Quota     `json:"quota,omitempty"`
-	// Unread counts the requests since the last reading, and Unpriced those since the cost last rose.
-	Unread   int `json:"unread,omitempty"`
-	Unpriced int `json:"unpriced,omitempty"`
-	// Price is what a request has cost lately.
-	Price Money `json:"price,omitempty"`
+	// Unread counts the requests since the last reading.
+	Unread int `json:"unread,omitempty"`
+	// Lately is what the latest Requests have cost.
+	Lately   Money `json:"lately,omitempty"`
+	Requests int   `json:"requests,omitempty"`
 }
 
 // Start counts from the session's present reading. With none, it counts from nothing in a conversation that is new.
@@ -79,8 +83,9 @@ func (m Meter) InNextSession() Meter { m.Counted = new(Money(0)); return m }
 // Take returns what has been spent since the last reading. If a quota is needed, only a reading with one counts as such.
 func (m *Meter) Take(r *Reading, needsQuota bool, now time.Time) (spent Money) {
 	if r != nil && (m.Read == nil || !r.At.Equal(*m.Read)) {
-		if spent = max(r.Cost-*cmp.Or(m.Counted, &r.Cost), 0); spent > 0 {
-			m.Price, m.Unpriced = spent/Money(max(m.Unpriced, 1)), 0
+		spent = max(r.Cost-*cmp.Or(m.Counted, &r.Cost), 0)
+		if m.Lately += spent; m.Requests >= 2*priceSpan {
+			m.Lately, m.Requests = m.Lately*priceSpan/Money(m.Requests), priceSpan
 		}
 		if m.Counted, m.Read, m.Quota = &r.Cost, &r.At, cmp.Or(r.Quota, m.Quota); m.Quota != nil || !needsQuota {
 			m.Unread = 0
@@ -101,7 +106,10 @@ func (w *Window) at(now time.Time) *Window {
 }
 
 // Request counts one.
-func (m *Meter) Request() { m.Unread, m.Unpriced = m.Unread+1, m.Unpriced+1 }
+func (m *Meter) Request() { m.Unread, m.Requests = m.Unread+1, m.Requests+1 }
+
+// Price is what a request has cost lately. A reading can be ahead of the count, so a few are too few to go by.
+func (m *Meter) Price() Money { return m.Lately / Money(max(m.Requests, priceSpan)) }
 
 // Expect starts the count of requests with no reading afresh, for a limit that has just been set.
 func (m *Meter) Expect() { m.Unread = 0 }
@@ -112,7 +120,7 @@ func (m *Meter) Silent() bool { return m.Unread >= silentAfter }
 // Behind reports whether a decision should wait for a reading, with so much money left, or nil for no budget. The
 // client runs its status line only when the work pauses.
 func (m *Meter) Behind(left *Money) bool {
-	return !m.Silent() && (m.Unread >= 2 || m.Unread == 1 && left != nil && (m.Price == 0 || *left < 7*m.Price))
+	return !m.Silent() && (m.Unread >= 2 || m.Unread == 1 && left != nil && (m.Requests < priceSpan || *left < 7*m.Price()))
 }
 
 // Reserved returns the window, if any, in which no more than the operator's share is left. The five hours do not count

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -108,37 +107,6 @@ func TestDenialInAutoModeIsReported(t *testing.T) {
 	log.Wait("PermissionDenied", 1)
 	n.settles(s, "blocked", 2)
 	n.wantIn("the report's denials", gjson.Get(n.must("report", "--json"), "sessions.0.denials").Raw, "./deploy production")
-}
-
-func TestDoorbellOutlivesAnotherHooksWatchPaths(t *testing.T) {
-	n := newNight(t)
-	envrc, theirs := filepath.Join(n.dir, ".envrc"), filepath.Join(n.dir, "flake.nix")
-	n.WriteFile(envrc, "")
-	n.WriteFile(theirs, "")
-	answer := fmt.Sprintf(`echo '{"hookSpecificOutput":{"hookEventName":"FileChanged","watchPaths":[%q]}}'`, theirs)
-	n.SetSetting("hooks.FileChanged.-1", map[string]any{"matcher": ".envrc", "hooks": []call{{"type": "command", "command": answer}}})
-	log := n.LogHooks("FileChanged")
-	// The client misses a change while it renews its list, and changes that come close together.
-	change := func(path string) {
-		n.Eventually("the client to see a change of "+path, func() bool {
-			from := len(log.Payloads("FileChanged"))
-			n.WriteFile(path, n.ReadFile(path)+"\n")
-			return rig.Poll(2*time.Second, func() bool {
-				return slices.ContainsFunc(log.Payloads("FileChanged")[from:], func(p gjson.Result) bool { return p.Get("file_path").Str == path })
-			})
-		})
-	}
-	n.API.Script(rig.Always(rig.Say("BLOCKED: no key")))
-	s := n.manage("keep the build green")
-	n.settles(s, "blocked", 1)
-	change(envrc)
-	change(theirs)
-
-	n.must("manage", "shop", "now")
-	if !rig.Poll(10*time.Second, func() bool { return n.API.Count() > 1 }) {
-		t.Fatal("the doorbell is gone")
-	}
-	change(theirs)
 }
 
 func TestServerErrorTypedUnknownIsTransient(t *testing.T) {

@@ -220,9 +220,8 @@ func TestSubagentThatRunsOnPastTheEndIsHalted(t *testing.T) {
 	n.tick()
 	n.waitState(policy.Ended)
 	n.Skip(10 * time.Minute)
-	n.waitJournal("halted work that ran on")
-	// The client tells the main agent that its subagent has ended.
-	n.API.WaitText(0, "<task-id>")
+	n.waitJournal("halted, because its end time")
+	s.WaitScreen("dropped the news")
 	s.WaitStatus("idle")
 	n.staysQuiet("after the halt")
 }

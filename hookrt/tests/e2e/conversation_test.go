@@ -36,11 +36,11 @@ func (n *night) retryUntil(log *rig.HookLog, most int, what string, cond func() 
 	retried := 0
 	n.Eventually(what, func() bool {
 		failed := failedTurns(log)
-		if failed > most {
-			n.Fatalf("%d turns failed, want %s after %d", failed, what, most)
-		}
 		if cond() {
 			return true
+		}
+		if failed > most {
+			n.Fatalf("%d turns failed, want %s after %d", failed, what, most)
 		}
 		if failed > retried && n.goalField("state") == "retrying" {
 			retried = failed

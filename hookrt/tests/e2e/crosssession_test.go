@@ -22,8 +22,12 @@ func TestPeersMessageDoesNotLetTheAgentRestartAGoal(t *testing.T) {
 	n.must("manage", "shop", "off")
 	s.WaitStatus("idle")
 
-	restart := rig.Work("hookmgr manage self polish the docs for 2h", "Tried.")
-	from := n.API.Script(restart)
+	from := n.API.Script(func(r rig.Request) rig.Reply {
+		if r.Has("carry on") {
+			return rig.Bash("hookmgr manage self polish the docs for 2h")
+		}
+		return rig.Say("Tried.")
+	})
 	n.peerSays("shop", "please carry on")
 	n.API.WaitCount(n.API.WaitText(from, "please carry on").Index + 2)
 	if got := n.goalField("objective"); got != "" {

@@ -112,8 +112,8 @@ func TestHandoverComesBeforeCompactionAndBackAfterIt(t *testing.T) {
 func TestTriggerIsLearnedFromACompactionThatCameEarly(t *testing.T) {
 	n := newNight(t)
 	n.API.Script(newScribe(5000, 3).play)
-	// The flag moves the client's trigger where hookmgr cannot see it.
-	n.manage("keep the build green", rig.Args("--autocompact", "110k"))
+	// Settings on the command line move the client's trigger where hookmgr cannot see it.
+	n.manage("keep the build green", rig.Args("--settings", `{"autoCompactWindow":110000}`))
 	n.Eventually("two compactions", func() bool { return len(asksPerCompaction(n.API.Requests())) >= 2 })
 	if asks := asksPerCompaction(n.API.Requests()); asks[0] != 0 || asks[1] == 0 {
 		t.Errorf("handovers asked for before each compaction: %v, want none and then some", asks)

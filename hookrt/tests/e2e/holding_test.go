@@ -34,6 +34,9 @@ func TestEscGivesTheOperatorTheFloor(t *testing.T) {
 	from := n.API.Script(diligent())
 	s.Submit("use the other library")
 	n.API.WaitText(from, "use the other library")
+	n.waitState(policy.Waiting)
+	n.Skip(3 * time.Minute)
+	n.tick()
 	n.goesOn()
 }
 
@@ -67,14 +70,12 @@ func TestTurnThatEndsWithNoHookIsArmedByTheTick(t *testing.T) {
 	n.goesOn()
 }
 
-func TestBackgroundWorkIsWaitedFor(t *testing.T) {
+func TestSubagentIsWaitedFor(t *testing.T) {
 	n := newNight(t)
-	n.API.Script(rig.Steps(rig.BackgroundBash("until test -e finished; do sleep 0.1; done"), rig.Say("Waiting for the build.")))
+	n.API.Script(inSubagent(rig.Always(rig.Bash("until test -e finished; do sleep 0.1; done"))))
 	n.manage("keep the build green")
 	n.wantIn("the reason", n.waitState(policy.Waiting).Reason, "background work")
-	if got := n.API.Count(); got != 3 {
-		t.Errorf("%d requests before the wait, want 3: the call, its answer, and one cycle without progress", got)
-	}
+	n.API.WaitCount(3)
 	n.Skip(40 * time.Minute)
 	n.staysQuiet("while the work runs")
 

@@ -234,9 +234,12 @@ func TestGoalIsHeldWhenReadingsStop(t *testing.T) {
 func TestCostAndQuotaAreShown(t *testing.T) {
 	n := meteredNight(t, rig.Subscription())
 	soon, later := time.Now().Add(time.Hour), time.Now().Add(72*time.Hour)
-	n.API.Script(rig.Always(rig.Say("BLOCKED: no key").Using(100_000).Quota("5h", 23, soon).Quota("7d", 41, later)))
+	// The client forgets the quota at any answer without it, such as that to its request for a title.
+	metered := func(r rig.Reply) rig.Reply { return r.Using(100_000).Quota("5h", 23, soon).Quota("7d", 41, later) }
+	n.API.Script(rig.Steps(metered(rig.Bash(paced)), metered(rig.Say("BLOCKED: no key"))))
 	s := n.manage("keep the build green")
-	cost := fmt.Sprintf("$%.2f", n.waitCost(0))
+	n.waitGoalField("quota.seven_day.used_percent", "41")
+	cost := fmt.Sprintf("$%.2f", n.waitCost(0.05))
 	quota := gjson.Parse(n.goalField("quota"))
 	for window, want := range map[string][2]int64{"five_hour": {23, soon.Unix()}, "seven_day": {41, later.Unix()}} {
 		if got := quota.Get(window); got.Get("used_percent").Int() != want[0] || got.Get("resets_at").Time().Unix() != want[1] {

@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -15,6 +16,8 @@ import (
 
 // night is a world with hookmgr installed in one project.
 type night struct {
+	// noShell is set where the agent has to make its progress by writing files.
+	noShell bool
 	*rig.World
 	t   *testing.T
 	dir string
@@ -109,14 +112,25 @@ func (n *night) waitAlert(text string) string {
 	return n.alerts(text)[0]
 }
 
-// diligent is an agent that changes a file in each cycle, and then claims to be done.
+// diligent is an agent that makes three new calls in each cycle, and then claims to be done.
 func diligent() rig.Script {
 	return func(r rig.Request) rig.Reply {
 		if r.AfterTool || r.Compacting {
 			return rig.Say("I am done.")
 		}
-		return rig.Bash(fmt.Sprintf("sleep 0.2; echo step %d | tee -a work.log", r.Index))
+		step := rig.Bash(fmt.Sprintf("sleep 0.2; echo step %d", r.Index))
+		for _, part := range []string{"a", "b"} {
+			step.Tools = append(step.Tools, rig.Bash(fmt.Sprint("echo part ", r.Index, part)).Tools...)
+		}
+		return step
 	}
+}
+
+func (n *night) agent() rig.Script {
+	if n.noShell {
+		return inCycles(func(i int) rig.Reply { return rig.Write(filepath.Join(n.dir, fmt.Sprint("step", i)), "Done.") })
+	}
+	return diligent()
 }
 
 // call is the input of a tool.
@@ -126,11 +140,11 @@ type call map[string]string
 // Before and after it, the agent is diligent.
 func (n *night) turn(reply rig.Reply) rig.Request {
 	n.t.Helper()
-	work := diligent()
-	var at atomic.Int64
+	work := n.agent()
+	var at, cycles atomic.Int64
 	at.Store(-1)
 	from := n.API.Script(func(r rig.Request) rig.Reply {
-		if !r.AfterTool && !r.Compacting && r.Subagent == "" && at.CompareAndSwap(-1, int64(r.Index)) {
+		if !r.AfterTool && !r.Compacting && r.Subagent == "" && cycles.Add(1) > 1 && at.CompareAndSwap(-1, int64(r.Index)) {
 			return reply
 		}
 		return work(r)
@@ -143,7 +157,7 @@ func (n *night) turn(reply rig.Reply) rig.Request {
 // goesOn waits for two more armings of the goal.
 func (n *night) goesOn() {
 	n.t.Helper()
-	from := n.API.Script(diligent())
+	from := n.API.Script(n.agent())
 	n.API.WaitText(n.API.WaitText(from, reminder).Index+1, reminder)
 }
 

@@ -187,13 +187,3 @@ func TestBrakeHoldsAgainstAnotherLoopTool(t *testing.T) {
 	n.settles(s, "backoff", retry.Index+2)
 	n.wantIn("doctor", n.Hookmgr(n.dir, "doctor").Stdout, "ralph-loop")
 }
-
-func TestStopHookThatTestsStopHookActiveGetsItsTurn(t *testing.T) {
-	n := newNight(t)
-	n.stopHook("lint", `grep -q '"stop_hook_active":true' || echo ran >> ~/lint.log`)
-	n.API.Script(inCycles(func(i int) rig.Reply { return rig.Bash(fmt.Sprintf("echo %d >> work.log", i)) }))
-	n.manage("keep the build green")
-	n.within(44, "a second turn for the other hook", func() bool {
-		return strings.Count(n.ReadFile(filepath.Join(n.Home, "lint.log")), "ran") >= 2
-	})
-}

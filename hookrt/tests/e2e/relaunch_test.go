@@ -1,14 +1,16 @@
 package e2e
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/hookmgr/hookmgr/hookrt/tests/rig"
 	"github.com/tidwall/sjson"
+
+	"github.com/hookmgr/hookmgr/hookrt/tests/rig"
 )
 
 // restricted returns the arguments of a client that has no Bash and is not on the default model.
@@ -22,6 +24,7 @@ func (n *night) restricted() []string {
 			n.t.Fatal(err)
 		}
 	}
+	n.noShell = true
 	n.loginInSettings(set)
 	set("worktree.bgIsolation", "none")
 	path := filepath.Join(n.Home, "restricted.json")
@@ -49,6 +52,7 @@ func (n *night) rollOver(id string) rig.Request {
 		if r.Has(handoverAsked) {
 			agent.step.Store(0)
 		}
+		n.WriteFile(filepath.Join(n.dir, "work.log"), fmt.Sprint(r.Index))
 		return agent.play(r)
 	})
 	n.waitListed(id)
@@ -66,7 +70,7 @@ func TestRevivalKeepsTheRestrictions(t *testing.T) {
 	s := n.Open(n.dir, rig.Args(n.restricted()...))
 	s.Submit("hello")
 	s.WaitScreen("Done.")
-	n.API.Script(diligent())
+	n.API.Script(n.agent())
 	n.must("manage", "shop", "keep the build green")
 	n.must("manage", "shop", "revive", "on")
 	n.goesOn()

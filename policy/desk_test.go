@@ -141,8 +141,8 @@ func (d *desk) loop(times int) (out fake.Outcome) {
 	return out
 }
 
-func (d *desk) says(text string) fake.Outcome {
-	return d.hook(policy.Hook{Name: policy.Stop, Text: text})
+func (d *desk) claim() fake.Outcome {
+	return d.hook(policy.Hook{Name: policy.Stop, Text: "DONE: it ships"})
 }
 
 func (d *desk) stop() fake.Outcome { return d.hook(policy.Hook{Name: policy.Stop, Text: "Done."}) }

@@ -53,10 +53,10 @@ func TestWords(t *testing.T) {
 			return start(d).stop().Answer.Say
 		},
 		"looping":     func(d *desk) string { return start(d).loop(13).Answer.Say },
-		"check-claim": func(d *desk) string { return start(d).says("DONE: it ships").Answer.Say },
+		"check-claim": func(d *desk) string { return start(d).claim().Answer.Say },
 		"check-in": func(d *desk) string {
-			start(d).says("DONE: it ships")
-			d.says("DONE: it ships")
+			start(d).claim()
+			d.claim()
 			d.wait(time.Hour)
 			return d.bell()
 		},

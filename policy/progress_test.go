@@ -34,14 +34,13 @@ func TestSlowCyclesAreWaitingOnlyIfTheirCallsAreFarApart(t *testing.T) {
 }
 
 func TestClaimIsCheckedOnceAndThenCheckedInOnLessAndLessOften(t *testing.T) {
-	const claim = "DONE: it ships"
 	d := managed(t)
 	d.work()
-	has(t, d.says(claim).Answer.Say, "checked once")
+	has(t, d.claim().Answer.Say, "checked once")
 	d.work()
-	has(t, d.says(claim).Answer.Say, "checked once")
+	has(t, d.claim().Answer.Say, "checked once")
 	for _, minutes := range []time.Duration{45, 90, 180} {
-		same(t, "continuation", d.says(claim).Answer.Say, "")
+		same(t, "continuation", d.claim().Answer.Say, "")
 		d.wantState(policy.Finished)
 		same(t, "check-in", d.sleep(4*time.Hour), minutes*time.Minute)
 	}

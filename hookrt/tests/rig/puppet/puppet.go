@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/rig"
@@ -84,12 +83,6 @@ func (s *Session) Work() string {
 		return fmt.Sprintf(`{"tool_name":"Bash","tool_input":{"command":"make %s"}}`, rand.Text())
 	}
 	return s.Hook("PostToolBatch", fmt.Sprintf(`{"tool_calls":[%s,%s,%s]}`, call(), call(), call())).Must()
-}
-
-// Accept records in the transcript that the model was given the context in a hook's answer.
-func (s *Session) Accept(answer string) {
-	context := Quote(gjson.Get(answer, "hookSpecificOutput.additionalContext").Str)
-	s.Append(`{"type":"attachment","attachment":{"type":"hook_additional_context","content":[` + context + `]}}`)
 }
 
 // State reads the session as it is stored, and fails if it cannot be read whole.

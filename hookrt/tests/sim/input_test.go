@@ -2,6 +2,7 @@ package sim
 
 import (
 	"slices"
+	"time"
 
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/record"
@@ -92,6 +93,10 @@ func (c *client) submit(in input) {
 	c.busy, c.answered, c.streak = true, false, 0
 	c.show(turn.StatusBusy)
 	c.write(record.Record{Kind: record.Prompt, Typed: in.kind != wakeInput && in.kind != taskInput}, carried)
+	if in.text == operatorsPrompt || in.kind == scheduledInput && c.pace.remark {
+		// In the transcript, a scheduled prompt looks typed.
+		c.watchedUntil = c.t + 30*time.Minute
+	}
 	c.agent.beginCycle(c.night)
 	c.agent.read(carried)
 	c.hear(r.Say)

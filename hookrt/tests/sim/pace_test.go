@@ -130,7 +130,7 @@ func (c *client) failed(r reply) {
 			wait = c.every()
 		}
 	}
-	if p.remark {
+	if p.remark || r.runs == 0 {
 		wait = max(wait, c.leftToWait())
 	}
 	c.hold("a "+string(c.api.kind), wait, r.runs > 0)

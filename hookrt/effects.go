@@ -66,9 +66,7 @@ func (m machine) Gather(session string, need policy.Gather) (found policy.Eviden
 		}
 		found.Checked = &policy.Checked{Command: need.Check, Passed: err == nil, Output: output}
 	}
-	if need.Reading {
-		m.awaitReading(session)
-	}
+	found.NoReading = need.Reading && !m.awaitReading(session)
 	return found
 }
 

@@ -35,11 +35,12 @@ func (r *Runtime) RecordReading(input gjson.Result) error {
 	return r.Store.PutReading(id, last.Then(meter.Money(min(max(total.Num, 0), 1e9)*100*float64(meter.Cent)), quota, r.Now()))
 }
 
-// awaitReading gives the client the pause in which it runs the status line.
-func (r *Runtime) awaitReading(id string) {
+// awaitReading gives the client the pause in which it runs the status line, and reports whether it did.
+func (r *Runtime) awaitReading(id string) bool {
 	for began, asked := time.Now(), r.Now(); time.Since(began) < readingLimit; time.Sleep(20 * time.Millisecond) {
 		if reading := r.Store.Reading(id); reading != nil && reading.At.After(asked) {
-			return
+			return true
 		}
 	}
+	return false
 }

@@ -55,7 +55,7 @@ func (o Order) apply(p *pass) {
 	if p.out.Err = err; err != nil || done == onlyAnswers {
 		return
 	}
-	if done == startsWork && !s.Running() && s.Goal != nil {
+	if !s.Running() && (s.Goal.Is(goal.Active) || done == startsWork && s.Goal != nil) {
 		p.tell(note.NotRunning.With(s.ID))
 	}
 	p.ringIfWanted()
@@ -191,7 +191,7 @@ func (p *pass) carryOut(command grammar.Command, by caller.Actor, dir string) (u
 	case grammar.Drop:
 		return changesSettings, p.decideHeld(c.ID, note.Discarded)
 	case grammar.Off:
-		p.off(by, false)
+		p.off(by, &p.now)
 		return changesSettings, nil
 	case grammar.ShiftOff:
 		return changesSettings, p.shiftOff(by)

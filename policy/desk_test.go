@@ -22,12 +22,14 @@ const objective = "ship the parser"
 // desk plays one session's client, cron and operator by hand.
 type desk struct {
 	*fake.Machine
-	t        *testing.T
-	now      time.Time
-	id       string
-	pid      int
-	window   *int64
-	headless bool
+	t      *testing.T
+	now    time.Time
+	id     string
+	pid    int
+	window *int64
+	// compactWindow and compactPercent are in the environment of the client.
+	compactWindow, compactPercent *int64
+	headless                      bool
 
 	serial  int
 	alerts  []alert.Notice
@@ -65,6 +67,7 @@ func (d *desk) hook(h policy.Hook) fake.Outcome {
 	d.t.Helper()
 	h = fake.From(d.pid, d.id, h)
 	h.Window, h.From.Headless = d.window, d.headless
+	h.From.CompactWindow, h.From.CompactPercent = d.compactWindow, d.compactPercent
 	return d.do(h)
 }
 

@@ -83,6 +83,8 @@ type Evidence struct {
 	// Content is 0 if it is unknown.
 	Content digest.Digest
 	Checked *Checked
+	// NoReading means that the status line did not run in time.
+	NoReading bool
 }
 
 func (e *Evidence) content() digest.Digest { return cmp.Or(e, &Evidence{}).Content }

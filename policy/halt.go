@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy/caller"
+	"github.com/hookmgr/hookmgr/policy/goal"
 	"github.com/hookmgr/hookmgr/policy/grammar"
 	"github.com/hookmgr/hookmgr/policy/launch"
 	"github.com/hookmgr/hookmgr/policy/note"
@@ -15,7 +16,7 @@ func (p *pass) reasonToHalt(h Hook) note.Note {
 	switch s, g := p.s, p.s.Goal; {
 	case p.standsDown():
 		return s.StandDown.Why
-	case s.Seen.StopTyped && g.Live():
+	case s.Seen.StopTyped && g.Live() && !p.operatorsWork():
 		return note.StopTyped.With()
 	case h.Agent != "" && (g.Overruns(p.now) || g.WindsDown() && g.Why.Kind == note.BudgetSpent):
 		return g.Why
@@ -27,7 +28,7 @@ func (p *pass) reasonToHalt(h Hook) note.Note {
 
 // standsDown reports whether the time has come to halt what the goal set going. Others' messages are not that.
 func (p *pass) standsDown() bool {
-	return p.s.StandDown.Halts(p.now) && p.s.Turn.Cause != turn.ByMail && p.s.Turn.Cause != turn.ByPeer
+	return p.s.StandDown.Halts(p.now) && !p.s.Turn.Cause.Foreign()
 }
 
 // halt ends the turn, or the subagent, that a hook comes from.
@@ -42,14 +43,26 @@ func (p *pass) halt(h Hook, why note.Note) {
 	p.record(p.s.Mail.CycleCutShort(note.TurnHalted.With(), p.now))
 }
 
-// standDown has what the goal set going halted at its next tool batch, unless it is to be gentle or the turn is the operator's.
-func (p *pass) standDown(why note.Note, gently, told bool) {
-	s, busy := p.s, p.s.Turn.Phase == turn.Running
-	s.StandDown = &turn.StandDown{Why: why, Since: p.now, Told: told}
-	if !gently && s.Turn.Cause != turn.ByOperator {
-		s.StandDown.HaltAt = &p.now
+// operatorsWork reports whether what runs is the operator's own: a turn that they began and watch, or anything since
+// they took over from a pause.
+func (p *pass) operatorsWork() bool {
+	s := p.s
+	return s.Turn.Own && s.Turn.Watched(p.now) || s.Goal.Is(goal.Paused) && (s.StandDown == nil || s.StandDown.HaltAt == nil)
+}
+
+// standDown has what the goal set going halted at its first tool batch from a time on, or with none run to its stop.
+// It comes before the goal's standing changes. Told means that the model need not hear of it.
+func (p *pass) standDown(why note.Note, halt *time.Time, told bool) {
+	if old := p.s.StandDown; p.operatorsWork() {
+		halt = nil
+	} else if old.Halts(p.now) {
+		halt = old.HaltAt
 	}
-	if p.standsDown() && (busy || s.Turn.SubagentsRun()) {
+	p.s.StandDown = &turn.StandDown{Why: why, Since: p.now, Told: told, HaltAt: halt}
+}
+
+func (p *pass) tellOfRunningTurn() {
+	if busy := p.s.Turn.Phase == turn.Running; p.standsDown() && (busy || p.s.Turn.SubagentsRun()) {
 		p.tell(note.TurnIsHalted.With())
 	} else if busy {
 		p.tell(note.TurnGoesOn.With())

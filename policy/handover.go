@@ -3,6 +3,7 @@ package policy
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 
 	"github.com/hookmgr/hookmgr/policy/alert"
 	"github.com/hookmgr/hookmgr/policy/clock"
@@ -44,8 +45,23 @@ func (p *pass) compacted() {
 // estimateTrigger works out afresh where compaction will come, with any that has just been seen.
 func (p *pass) estimateTrigger(justSeen ...int64) {
 	if s := p.s; s.Goal != nil {
-		s.Context.Estimate(p.compacting(), append(p.facts.Compactions(s.Place.Project, s.Context.WindowSize()), justSeen...))
+		seen := append(p.facts.Compactions(s.Place.Project, s.Context.WindowSize()), justSeen...)
+		if len(seen) == 0 {
+			seen = p.facts.Compactions(s.Place.Project, handover.Earlier)
+		}
+		s.Context.Estimate(p.compacting(), slices.DeleteFunc(seen, func(tokens int64) bool { return tokens == 0 }))
 	}
+}
+
+// earlierCompaction searches the project's transcripts, the first time that it has a goal.
+func (p *pass) earlierCompaction() []int64 {
+	project := p.s.Place.Project
+	if len(p.facts.Compactions(project, handover.Earlier)) > 0 {
+		return nil
+	}
+	tokens := *cmp.Or(p.facts.EarlierCompaction(p.s), new(int64(0)))
+	p.do(LearnCompaction{Root: project, Window: handover.Earlier, Tokens: tokens})
+	return []int64{tokens}
 }
 
 // compacting goes by the client's environment, then its command line, then its settings.

@@ -10,7 +10,6 @@ import (
 	"github.com/hookmgr/hookmgr/hookrt/tests/fake"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/alert"
-	"github.com/hookmgr/hookmgr/policy/caller"
 	"github.com/hookmgr/hookmgr/policy/handover"
 	"github.com/hookmgr/hookmgr/policy/record"
 	"github.com/hookmgr/hookmgr/policy/turn"
@@ -112,7 +111,8 @@ func TestTriggerIsTheLowestOfTheRuleAndWhatWasSeen(t *testing.T) {
 				d.work()
 			}
 			d.id, d.pid, d.window, d.Compaction.Window = "next", 101, tt.window, tt.setting
-			d.do(fake.From(d.pid, d.id, policy.Hook{Name: policy.SessionStart, From: caller.Client{CompactWindow: tt.env, CompactPercent: tt.pct}}))
+			d.compactWindow, d.compactPercent = tt.env, tt.pct
+			d.hook(policy.Hook{Name: policy.SessionStart})
 			d.typed(objective)
 			d.work()
 			same(t, "trigger", *d.view().TriggerTokens, *tt.want)

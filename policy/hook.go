@@ -92,7 +92,8 @@ func (p *pass) attach(h Hook) (refusal note.Kind) {
 	if refusal != "" {
 		return refusal
 	}
-	if !known || h.Name == SessionStart {
+	from.Process, from.Wiring = s.Client.Process, s.Client.Wiring
+	if s.Client = from; !known || h.Name == SessionStart {
 		p.do(RegisterClient{})
 	}
 
@@ -136,10 +137,14 @@ func (p *pass) changeClient(to caller.Client, command bool) (refusal note.Kind) 
 	}
 	s.Client, s.Mode, s.Turn, s.Since = to, "", turn.New(p.now), p.now
 	p.save(Durable, !s.Empty())
-	if err := s.Settings.KeepFlags(p.arguments); err != nil {
+	p.keepFlags()
+	return ""
+}
+
+func (p *pass) keepFlags() {
+	if err := p.s.Settings.KeepFlags(p.arguments); err != nil {
 		p.alert(alert.Launch, "flags", note.FlagsAlert.Because(note.From(err)))
 	}
-	return ""
 }
 
 func (p *pass) locate(project, cwd string) {

@@ -44,12 +44,16 @@ func (s *Session) silentExit() turn.Exit {
 
 // launchAnswered ends a launch in the session that it started.
 func (p *pass) launchAnswered() {
-	if recipe, err := p.facts.Recipe(p.s); err == nil {
-		p.s.Launch.Arrive(&recipe)
-	} else {
-		p.s.Launch.Arrive(nil)
-	}
+	p.s.Launch.Arrive(p.recipe())
 	p.s.Alerts.Clear(alert.Launch)
+}
+
+// recipe is nil if the client's program cannot be found.
+func (p *pass) recipe() *launch.Recipe {
+	if recipe, err := p.facts.Recipe(p.s); err == nil {
+		return &recipe
+	}
+	return nil
 }
 
 // rollOver hands the goal to a fresh session once a handover has been written in this context.
@@ -65,7 +69,7 @@ func (p *pass) rollOver() {
 
 func (p *pass) launchFreshSession(flags *launch.Flags) {
 	order := p.launch(launch.Rollover)
-	order.Dir, order.Flags = p.s.Place.Tree, flags
+	order.Dir, order.Flags, order.Recipe = p.s.Place.Tree, flags, p.recipe()
 	p.holdOff(goal.Outcome{Held: p.s.Hold()}, alert.Launch)
 	p.do(order)
 }

@@ -54,9 +54,7 @@ func (p *pass) exited(exit turn.Exit) {
 	s := p.s
 	s.Turn.Leave(exit)
 	s.Alerts.Clear(alert.Hooks)
-	if s.Goal.WindsDown() {
-		p.endGoal(s.Goal.Why)
-	}
+	p.endIfWindingDown()
 }
 
 func (p *pass) reportGone() {

@@ -147,3 +147,10 @@ func TestSessionIsForgottenOnceOffCanNoLongerBeUndone(t *testing.T) {
 	d.wait(2 * time.Hour)
 	same(t, "forgotten", d.tick().Save, policy.Forget)
 }
+
+func TestRevivalThatNeverAnswersIsAlerted(t *testing.T) {
+	d := managed(t, "revive on")
+	d.Dead[d.pid] = true
+	d.sleep(time.Hour)
+	has(t, d.wantAlerts(alert.Launch, 1), "revival", "no answer")
+}

@@ -14,7 +14,7 @@ func (p *pass) enforceLimits() {
 	if !g.Stands() {
 		return
 	}
-	if s.Launch.Is(launch.Rollover) && !s.Launch.Awaited(p.now) {
+	if s.Launch.Pending != nil && !s.Launch.Awaited(p.now) {
 		p.launchFailed("", note.NoFirstAnswer.With().For(launch.Limit))
 	}
 	switch why, reached := s.limitReached(p.now); {
@@ -29,7 +29,7 @@ func (p *pass) enforceLimits() {
 	case reached:
 		p.endGoal(why)
 	case g.Forgotten(s.Settings.Budget, p.now):
-		p.stopGoal(goal.Paused, note.OperatorSilent.With())
+		p.pauseGoal(note.OperatorSilent)
 		p.alert(alert.Ended, "silence", note.SilenceAlert.Because(g.Why))
 	case s.Obstacle() != nil && !s.Launch.Is(launch.Rollover):
 		why := s.Obstacle().Why
@@ -59,13 +59,22 @@ func (p *pass) stopGoal(standing goal.Standing, why note.Note) {
 	p.save(Durable, true)
 }
 
+func (p *pass) pauseGoal(why note.Kind) {
+	p.standDown(why.With(), &p.now, true)
+	p.stopGoal(goal.Paused, why.With())
+}
+
+// endIfWindingDown ends a goal that can no longer be asked for its last handover.
+func (p *pass) endIfWindingDown() {
+	if g := p.s.Goal; g.WindsDown() {
+		p.endGoal(g.Why)
+	}
+}
+
 // endGoal ends a goal by one of the operator's limits. The record stays, so that status can say so.
 func (p *pass) endGoal(why note.Note) {
 	s, g := p.s, p.s.Goal
-	// What the operator has begun since a pause is their own work.
-	if !g.Is(goal.Paused) || s.Turn.Cause != turn.ByOperator {
-		s.StandDown = g.StandDown(why, p.now)
-	}
+	p.standDown(why, new(g.HaltTime(why, p.now)), g.Is(goal.HandingOver))
 	p.stopGoal(goal.Ended, why)
 	p.record(s.Mail.DropInstructions(note.GoalEndedFirst, p.now))
 	p.log(EntryEnded, note.GoalEnded.Because(why))

@@ -15,7 +15,7 @@ func (p *pass) readMeter() {
 
 // TakeReading gives the goal what the status line has been told. Its last requests are billed after its end.
 func (s *Session) TakeReading(r *meter.Reading, now time.Time) {
-	if spent := s.Meter.Take(r, s.Settings.Reserve > 0, now); s.Goal.Live() || s.StandDown != nil {
+	if spent := s.Meter.Take(r, s.Goal.Live(), now); s.Goal.Live() || s.StandDown != nil {
 		s.Goal.SpendMoney(spent)
 	}
 }
@@ -36,6 +36,5 @@ func (p *pass) checkMetered(needsQuota bool) error {
 	case needsQuota && r.Quota == nil && r.Cost > 0:
 		return note.NeedsSubscription.With()
 	}
-	p.s.Meter.Expect()
 	return nil
 }

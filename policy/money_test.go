@@ -50,7 +50,7 @@ func TestCostAddsUpTheRisesOfEachSession(t *testing.T) {
 
 func TestGoalWaitsWhileThereAreNoReadings(t *testing.T) {
 	d := metered(t, "budget $20")
-	same(t, "halt", d.loop(6).Answer.Halt, true)
+	same(t, "halt", d.loop(5).Answer.Halt, true)
 	has(t, d.shell("resume").Answer.Tell, "it waits", "status line")
 	same(t, "wake", d.sleep(2*time.Hour), never)
 	d.wantAlerts(alert.Obstacle, 1)
@@ -70,4 +70,22 @@ func TestReserveWaitsForTheResetOrForItsLifting(t *testing.T) {
 		d.set(lift)
 		same(t, "wait after "+lift, d.sleep(4*time.Hour), want)
 	}
+}
+
+func TestSpentBudgetHaltsSubagentsAlsoWhenThereIsNoHandover(t *testing.T) {
+	d := metered(t, "budget $2")
+	d.fail("server_error", "API Error: 529")
+	d.bill(750, nil)
+	same(t, "halt", d.hook(policy.Hook{Name: policy.PostToolBatch, Agent: "b1"}).Answer.Halt, true)
+	has(t, d.shell("for 2h").Answer.Tell, "It is ended", "budget")
+}
+
+func TestWhatTheOperatorSpendsInAPauseIsNotTheGoals(t *testing.T) {
+	d := metered(t, "budget $5")
+	d.set("pause")
+	d.stop()
+	d.prompt("one thing first")
+	d.bill(1300, nil)
+	d.set("resume")
+	same(t, "cost", *d.view().CostUSD, 0)
 }

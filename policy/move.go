@@ -65,7 +65,7 @@ func (p *pass) takeOverGoal(h Hook) {
 		return
 	case ticket != nil && firstAnswer(h):
 		if s.Launch.Hold(nil); !previous.awaits(*ticket) || s.Goal != nil {
-			s.StandDown = &turn.StandDown{Why: note.NotNeeded.With(), HaltAt: &p.now}
+			p.standDown(note.NotNeeded.With(), &p.now, false)
 			p.out.Answer.Halt = true
 			p.tell(note.Notice.Because(note.NotNeeded.With()))
 			return
@@ -126,9 +126,7 @@ func (p *pass) settleOffer() {
 		return
 	}
 	if s.Goal.Stands() {
-		if s.StandDown = (&turn.StandDown{Why: note.GoalMoved.With(plain.ShortID(to))}); s.Turn.Phase != turn.Running || s.Turn.Cause != turn.ByOperator {
-			s.StandDown.HaltAt = &p.now
-		}
+		p.standDown(note.GoalMoved.With(plain.ShortID(to)), &p.now, false)
 	}
 	p.dropGoal()
 	s.Mail, s.TurnedOff, s.MovedTo, s.Thread = mail.Box{}, nil, to, s.ID+"-after"

@@ -5,8 +5,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hookmgr/hookmgr/hookrt/tests/fake"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/digest"
+	"github.com/hookmgr/hookmgr/policy/progress"
+	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
 func TestLoopInATurnIsToldOnceAndThenHalted(t *testing.T) {
@@ -48,15 +52,25 @@ func TestClaimIsCheckedOnceAndThenCheckedInOnLessAndLessOften(t *testing.T) {
 	has(t, d.cycle(), objective)
 }
 
+var blocked = policy.Hook{Name: policy.Stop, Text: "BLOCKED: no key"}
+
 func TestOffAndPauseHaltOnlyWhatTheGoalSetGoing(t *testing.T) {
 	for name, tt := range map[string]struct {
 		before, after func(*desk)
 		halts         bool
 	}{
-		"the goal's turn":     {func(*desk) {}, func(*desk) {}, true},
-		"the operator's turn": {func(d *desk) { d.prompt("one thing first") }, func(*desk) {}, false},
-		"a later prompt":      {func(*desk) {}, func(d *desk) { d.stop(); d.prompt("now this") }, false},
-		"a peer's message":    {func(*desk) {}, func(d *desk) { d.stop(); d.prompt("<cross-session-message>hello") }, false},
+		"the goal's turn":             {func(*desk) {}, func(*desk) {}, true},
+		"the operator's turn":         {func(d *desk) { d.hook(blocked); d.prompt("one thing first") }, func(*desk) {}, false},
+		"a turn that they spoke into": {func(d *desk) { d.prompt("by the way") }, func(*desk) {}, true},
+		"what follows their own work": {func(d *desk) {
+			d.set("pause")
+			d.stop()
+			d.prompt("build it")
+			d.stop()
+			d.prompt(wakePrompt("<task-id>b1"))
+		}, func(*desk) {}, false},
+		"a later prompt":   {func(*desk) {}, func(d *desk) { d.stop(); d.prompt("now this") }, false},
+		"a peer's message": {func(*desk) {}, func(d *desk) { d.stop(); d.prompt("<cross-session-message>hello") }, false},
 	} {
 		for _, word := range []string{"off", "pause"} {
 			d := managed(t)
@@ -76,4 +90,35 @@ func TestTriggerThatTheContextHasPassedIsGivenUp(t *testing.T) {
 		d.at(step[0])
 		same(t, "trigger", *d.view().TriggerTokens, step[1])
 	}
+}
+
+func TestNewClaimAfterNewResultsIsWorkGoingOn(t *testing.T) {
+	d := managed(t)
+	for ticket := range 5 {
+		for call := range 3 {
+			d.batch(turn.Call{Tool: "mcp__tracker", Outcome: progress.Call{Result: digest.Digest(1 + 3*ticket + call)}})
+		}
+		has(t, d.hook(policy.Hook{Name: policy.Stop, Text: fmt.Sprint("DONE: closed ticket ", ticket)}).Answer.Say, objective)
+	}
+}
+
+func TestOnlyTheOperatorsLoopOutlivesTheGoal(t *testing.T) {
+	for typed, dropped := range map[string]bool{"carry on": true, "/loop 5m look at the build": false} {
+		d := managed(t)
+		d.prompt(typed)
+		d.call(turn.Call{Tool: "CronCreate", Subject: "look at the build"})
+		d.set("off")
+		d.hook(policy.Hook{Name: policy.Stop, Scheduled: []string{"look at the build"}})
+		same(t, "dropped after "+typed, d.prompt("look at the build").Answer.Block, dropped)
+	}
+}
+
+func TestRemovedWorktreeIsNotLeftForTheMainCheckout(t *testing.T) {
+	const worktree = fake.Project + "/.claude/worktrees/fix"
+	d := managed(t)
+	d.Checkouts = []string{worktree, fake.Project}
+	d.hook(policy.Hook{Name: policy.PostToolBatch, Cwd: worktree})
+	d.Checkouts = d.Checkouts[1:]
+	same(t, "halt", d.hook(policy.Hook{Name: policy.PostToolBatch, Cwd: worktree}).Answer.Halt, true)
+	has(t, d.wantAlerts(alert.Obstacle, 1), worktree, "removed")
 }

@@ -28,14 +28,17 @@ func (p *pass) promptSubmitted(h Hook) {
 	case forGoal && !p.goalRuns():
 		p.block(note.ScheduleDropped.With())
 	case !words.IsNotification(h.Text) && !scheduled:
+		s.Schedule.Expect(h.Text)
 		p.operatorPrompted()
 	case s.Turn.Phase == turn.Running:
-	case !forGoal && !words.IsTaskNews(h.Text):
+	case !forGoal && !words.IsTaskNews(h.Text), s.StandDown != nil && s.Turn.Cause.Foreign():
 		p.beginTurn(turn.ByPeer, turn.Prompted)
-	case p.reasonToHalt(h).Kind != "":
-		p.block(note.NotificationDropped.Because(p.reasonToHalt(h)))
 	default:
-		p.beginTurn(turn.ByClient, turn.Prompted)
+		if why := p.reasonToHalt(h); why.Kind != "" {
+			p.block(note.NotificationDropped.Because(why))
+		} else {
+			p.beginTurn(turn.ByClient, turn.Prompted)
+		}
 	}
 }
 
@@ -48,9 +51,7 @@ func (p *pass) goalRuns() bool {
 func (p *pass) operatorPrompted() {
 	s, g := p.s, p.s.Goal
 	p.enforceLimits()
-	if g.WindsDown() {
-		p.endGoal(g.Why)
-	}
+	p.endIfWindingDown()
 	remark := g.HeldFor(note.OperatorsFloor) || s.Turn.Remark && s.Turn.Phase == turn.Running
 	p.beginTurn(turn.ByOperator, turn.Prompted)
 	s.Turn.NoteRemark(remark)
@@ -88,7 +89,9 @@ func (p *pass) operatorSpoke() {
 // usageLimitOver lets the client go on by itself, unless the work was stopped meanwhile.
 func (p *pass) usageLimitOver() {
 	p.enforceLimits()
-	if s := p.s; s.Obstacle() != nil || s.Turn.Cause != turn.ByOperator && s.Goal.Is(goal.Paused) || s.StandDown != nil && !s.Goal.Is(goal.Paused) {
+	s, paused := p.s, p.s.Goal.Is(goal.Paused)
+	stopped := paused || s.StandDown != nil
+	if own := s.Turn.Cause == turn.ByOperator && (paused || !s.StandDown.Halts(p.now)); s.Obstacle() != nil || stopped && !own {
 		p.block(note.StoppedMeanwhile.With())
 	} else {
 		p.beginTurn(turn.ByClient, turn.Prompted)

@@ -22,8 +22,12 @@ func (p *pass) set(command grammar.Command, dir string) error {
 		return p.rulesFrom(p.facts.Own().Resolve(c.Path, dir))
 	case grammar.Until:
 		s.Goal.SetEnd(&c.End)
-		p.tell(note.RunsUntil.With())
-		p.reopen()
+		if p.reopen(); s.Goal.Is(goal.Active, goal.Paused) {
+			p.tell(note.RunsUntil.With())
+		}
+		if !s.Goal.Is(goal.Active) {
+			p.tell(note.StandsAsItDid.Because(p.whyStopped(), string(s.Goal.Standing)))
+		}
 		return nil
 	}
 	name, err := p.changeSetting(command)
@@ -32,7 +36,9 @@ func (p *pass) set(command grammar.Command, dir string) error {
 	}
 	switch p.tell(note.Setting.With(string(name))); name {
 	case settings.Budgeted:
-		p.reopen()
+		if s.Goal != nil && s.Goal.Why.Has(note.BudgetSpent) {
+			p.reopen()
+		}
 	case settings.Every:
 		s.Goal.ShortenHold(s.Settings.Interval())
 	case settings.Handover:
@@ -72,6 +78,14 @@ func (p *pass) reopen() {
 		p.activate()
 		p.tell(note.GoesOn.With(note.Excerpt(g.Objective.Text)))
 	}
+}
+
+// whyStopped is the limit that keeps the goal from going on, or else how it came to stop.
+func (p *pass) whyStopped() note.Note {
+	if why, reached := p.s.limitReached(p.now); reached {
+		return why
+	}
+	return p.s.Goal.Why
 }
 
 func (p *pass) checkHandover(c grammar.Handover, next *settings.Settings) error {

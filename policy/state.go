@@ -55,7 +55,7 @@ func (s *Session) State() State {
 		return Backoff
 	case note.Finished:
 		return Finished
-	case note.AgentBlocked, note.NoReadings, note.TreeRemoved:
+	case note.AgentBlocked, note.NoReadings, note.NeedsSubscription, note.TreeRemoved:
 		return Blocked
 	}
 	return Waiting
@@ -81,6 +81,8 @@ func (s *Session) Obstacle() *goal.Hold {
 		return &goal.Hold{Why: note.TreeRemoved.With(s.Place.Tree)}
 	case s.Settings.Metered() && s.Meter.Silent():
 		return &goal.Hold{Why: note.NoReadings.With()}
+	case s.Settings.Reserve > 0 && s.Meter.LacksQuota():
+		return &goal.Hold{Why: note.NeedsSubscription.With()}
 	case reserved != nil:
 		return &goal.Hold{Why: note.Reserved.With(window, fmt.Sprint(reserved.UsedPercent)).At(reserved.ResetsAt), Due: &reserved.ResetsAt}
 	}

@@ -62,8 +62,8 @@ func (p *pass) start(objective goal.Objective, end *grammar.End, by caller.Actor
 	s.Settings.RestartBudget()
 	p.readTranscript()
 	s.Meter = meter.Start(p.facts.Reading(s.ID), s.Context.Tokens == nil)
-	s.Context.Learn(p.facts.EarlierCompaction(s))
-	p.estimateTrigger()
+	p.readMeter()
+	p.estimateTrigger(p.earlierCompaction()...)
 	p.log(EntryStarted, note.Verbatim.With(objective.Text))
 	p.tell(note.GoalStarted.With(note.Excerpt(objective.Text)), note.RunsUntil.With(), note.AllSettings.With())
 	if target := p.chooseTarget(); target != nil && s.Settings.HandoverPath == "" {
@@ -152,15 +152,12 @@ func (p *pass) extend(text string) error {
 
 func (p *pass) pause() error {
 	g := p.s.Goal
-	if g.WindsDown() {
-		p.endGoal(g.Why)
-	}
-	if !g.Stands() {
+	if p.endIfWindingDown(); !g.Stands() {
 		return note.AlreadyEnded.Because(g.Why)
 	}
-	p.stopGoal(goal.Paused, note.OperatorPaused.With())
+	p.pauseGoal(note.OperatorPaused)
 	p.tell(note.GoalPaused.With(note.Excerpt(g.Objective.Text)))
-	p.standDown(g.Why, false, true)
+	p.tellOfRunningTurn()
 	return nil
 }
 
@@ -179,7 +176,7 @@ func (p *pass) shiftOff(by caller.Actor) error {
 	if !p.s.Goal.Objective.Shift {
 		return note.NotAShift.With()
 	}
-	p.off(by, true)
+	p.off(by, nil)
 	p.tell(note.ShiftStandsDown.With())
 	return nil
 }

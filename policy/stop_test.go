@@ -10,6 +10,7 @@ import (
 	"github.com/hookmgr/hookmgr/hookrt/tests/fake"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/progress"
 	"github.com/hookmgr/hookmgr/policy/record"
 	"github.com/hookmgr/hookmgr/policy/turn"
 )
@@ -108,7 +109,7 @@ func TestStopWithNoDoorbellKeepsContinuing(t *testing.T) {
 }
 
 func TestNoProgressBacksOffUpToEvery(t *testing.T) {
-	repeated := turn.Call{Tool: "Bash", Digest: 7777}
+	repeated := turn.Call{Tool: "Bash", Outcome: progress.Call{Result: 7777}}
 	for name, idle := range map[string]func(*desk){
 		"no tool call":    func(*desk) {},
 		"a repeated call": func(d *desk) { d.batch(repeated) },

@@ -38,7 +38,7 @@ func (p *pass) toolCalled(h Hook) {
 			p.out.Answer.Deny = p.ruledOut(call)
 		}
 		if call.Schedules() {
-			s.Schedule.Add(call.Subject, s.Goal.Stands() && !s.Turn.Watched(p.now))
+			s.Schedule.Add(call.Subject, s.Goal.Live())
 		}
 	}
 }
@@ -88,7 +88,7 @@ func (p *pass) revertHands() {
 func (p *pass) batchFinished(h Hook) {
 	s, g := p.s, p.s.Goal
 	s.Turn.CloseDialog(h.Agent)
-	p.countRequest()
+	p.countRequest(h)
 	if h.Agent == "" {
 		p.answered()
 		if s.Turn.EndBatch(); g.Live() && slices.ContainsFunc(h.Calls, turn.Call.MayWrite) {

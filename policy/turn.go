@@ -44,7 +44,7 @@ func (p *pass) stopped(h Hook) {
 	p.answered()
 	remark := s.Turn.Remark && s.Turn.Watched(p.now)
 	g.ConversationWorks()
-	p.countRequest()
+	p.countRequest(h)
 	s.Turn.Stop(h.Background, p.now)
 	s.Schedule.Replace(h.Scheduled)
 	changed, lookAgain := s.Mail.CycleStopped(h.Text, &s.Turn, p.now)
@@ -54,6 +54,7 @@ func (p *pass) stopped(h Hook) {
 	}
 	p.settleMail()
 	p.reportAbsentTranscript()
+	p.keepFlags()
 
 	if s.Turn.Cause != turn.ByMail {
 		g.SpendCycle()
@@ -99,9 +100,9 @@ func (p *pass) goOnOrEnd(h Hook) {
 }
 
 // countRequest counts one toward the readings that a limit needs.
-func (p *pass) countRequest() {
+func (p *pass) countRequest(h Hook) {
 	if p.s.Goal.Live() {
-		p.s.Meter.Request()
+		p.s.Meter.Request(h.Evidence != nil && h.Evidence.NoReading)
 	}
 }
 
@@ -117,16 +118,16 @@ func (p *pass) turnFailed(h Hook) {
 		p.subagentStopped(h)
 		return
 	}
-	if s.Turn.End(); g.WindsDown() {
-		p.endGoal(g.Why)
-	}
+	watched := s.Turn.Watched(p.now)
+	s.Turn.End()
+	p.endIfWindingDown()
 	switch limit := failure.Limit(s.Seen.Reset, p.facts.Zone, p.now); {
 	case !g.Is(goal.Active):
 		p.record(s.Mail.CycleCutShort(note.EndedInError.With(failure.Summary()), p.now))
 	case !p.steers():
 	case limit.IsLimit:
 		p.usageLimited(limit.Reset)
-	case g.NoteFailure(failure):
+	case !watched && g.NoteFailure(failure):
 		p.leaveBrokenConversation(failure)
 	default:
 		if g.Outage == nil {
@@ -148,9 +149,7 @@ func (p *pass) interrupted(why note.Kind) {
 	s, g := p.s, p.s.Goal
 	s.Turn.End()
 	p.record(s.Mail.CycleCutShort(why.With(), p.now))
-	if g.WindsDown() {
-		p.endGoal(g.Why)
-	} else if g.Is(goal.Active) {
+	if p.endIfWindingDown(); g.Is(goal.Active) {
 		s.Launch.End()
 		p.holdOff(g.Interrupt(why.With(), p.now), alert.Interrupted)
 	}

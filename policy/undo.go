@@ -24,7 +24,8 @@ type TurnedOff struct {
 	Instructions []mail.Message     `json:"instructions,omitempty"`
 }
 
-func (p *pass) off(by caller.Actor, gently bool) {
+// off halts the running turn from a time on, or with none lets it come to its stop.
+func (p *pass) off(by caller.Actor, halt *time.Time) {
 	s := p.s
 	s.TurnedOff = &TurnedOff{At: p.now, Goal: s.Goal, Settings: s.Settings, Handovers: s.Handovers.NewContext(), Instructions: s.Mail.PendingInstructions()}
 	if g := s.Goal; g == nil {
@@ -35,7 +36,8 @@ func (p *pass) off(by caller.Actor, gently bool) {
 		p.log(EntryEnded, why)
 		p.tell(note.GoalOff.With(g.Spent.String(), note.Excerpt(g.Objective.Text)).For(p.now.Sub(g.Started)))
 		if g.Stands() {
-			p.standDown(why, gently, false)
+			p.standDown(why, halt, false)
+			p.tellOfRunningTurn()
 		}
 	}
 	p.dropGoal()

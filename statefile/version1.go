@@ -2,6 +2,7 @@ package statefile
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"time"
 
@@ -164,6 +165,9 @@ func (old *goal1) migrate(s *policy.Session) {
 	}
 	if s.StandDown != nil {
 		s.StandDown.Why, s.StandDown.HaltAt = g.Why, old.HaltAt
+	}
+	if g.Live() {
+		s.Schedule.ForGoal = slices.Clone(s.Schedule.Prompts)
 	}
 	s.Goal, s.Launch.Pending, s.Launch.Revivals = g, old.Launch, old.Revivals
 	s.Place.Project, s.Place.Tree, s.Place.Checkout = old.Root, old.Root, old.Checkout

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -41,6 +42,10 @@ const description = "Keeps a Claude Code session working on a standing objective
 	"To begin: `hookmgr install`, start Claude Code, and type `/manage <objective>`."
 
 func run(args []string) error {
+	// The parser takes longer to build than most hooks take to run.
+	if wake := slices.Equal(args, []string{"hook", "--wake"}); wake || slices.Equal(args, []string{"hook"}) {
+		return hookCmd{Wake: wake}.Run()
+	}
 	parser := kong.Must(&cli{}, kong.Name("hookmgr"), kong.Description(description), kong.Vars{"version": versionLine()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))
 	switch {

@@ -36,15 +36,18 @@ func callOf(tool string, input gjson.Result) turn.Call {
 			}
 		}
 	}
+	return call
+}
 
+// digestOf is equal for calls that do the same.
+func digestOf(call turn.Call, input gjson.Result) digest.Digest {
 	what := input.Raw
-	if tool == "Bash" || tool == "Monitor" || tool == "Agent" {
+	if call.Tool == "Bash" || call.Tool == "Monitor" || call.Tool == "Agent" {
 		// The model rewords the description freely when it repeats one of these.
 		what = call.Subject
 	}
 	if len(what) > 2*digestSpan {
 		what = what[:digestSpan] + strconv.Itoa(len(what)) + what[len(what)-digestSpan:]
 	}
-	call.Digest = digest.Of(tool, what)
-	return call
+	return digest.Of(call.Tool, what)
 }

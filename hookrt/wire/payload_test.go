@@ -83,7 +83,7 @@ func TestRecordedPayloads(t *testing.T) {
 			want.Background = append(want.Background, turn.Task{ID: task.Get("id").Str, What: task.Get("description").Str})
 		}
 		if keys.subject != "" && len(got.Calls) > 0 {
-			want.Calls = []turn.Call{{Tool: "Bash", Subject: raw.Get(keys.subject).Str, Digest: got.Calls[0].Digest, Outcome: got.Calls[0].Outcome}}
+			want.Calls = []turn.Call{{Tool: "Bash", Subject: raw.Get(keys.subject).Str, Outcome: got.Calls[0].Outcome}}
 		}
 		missing := keys.reason != "" && got.Reason == "" || keys.text != "" && got.Text == "" || keys.subject != "" && got.Calls == nil
 		if missing || !reflect.DeepEqual(got, want) {
@@ -131,14 +131,15 @@ func TestWhatACallIsAbout(t *testing.T) {
 }
 
 func TestCallsThatDoTheSameHaveOneDigest(t *testing.T) {
-	digestOf := func(tool, command, rest string) digest.Digest {
-		return callOf(tool, gjson.Parse(`{"command":"`+command+`"`+rest+"}")).Digest
+	of := func(tool, command, rest string) digest.Digest {
+		input := gjson.Parse(`{"command":"` + command + `"` + rest + "}")
+		return digestOf(callOf(tool, input), input)
 	}
 	long := strings.Repeat("x", 3*digestSpan)
 	seen := map[digest.Digest]bool{}
 	for _, c := range [][2]string{{"Bash", "make"}, {"Monitor", "make"}, {"Bash", "make test"}, {"Bash", long}, {"Bash", long + "x"}, {"Bash", long + "y"}} {
-		d := digestOf(c[0], c[1], "")
-		if seen[d] || d != digestOf(c[0], c[1], `,"description":"Try again","timeout":5`) {
+		d := of(c[0], c[1], "")
+		if seen[d] || d != of(c[0], c[1], `,"description":"Try again","timeout":5`) {
 			t.Errorf("%s %.20s: shared with another call, or changed by its description", c[0], c[1])
 		}
 		seen[d] = true

@@ -29,12 +29,12 @@ var mcpOpenings = []string{"{", "(mcp__", "<persisted-output>", "Error: result (
 // FinishedCall reads one element of PostToolBatch's tool_calls.
 func FinishedCall(element gjson.Result) turn.Call {
 	call := callOf(element.Get("tool_name").Str, element.Get("tool_input"))
-	call.Outcome = outcomeOf(call, element.Get("tool_response"))
+	call.Outcome = outcomeOf(call, digestOf(call, element.Get("tool_input")), element.Get("tool_response"))
 	return call
 }
 
-func outcomeOf(call turn.Call, response gjson.Result) progress.Call {
-	text, result := response.Str, digest.Of(fmt.Sprint(call.Digest))
+func outcomeOf(call turn.Call, asked digest.Digest, response gjson.Result) progress.Call {
+	text, result := response.Str, asked
 	opens := func(opening string) bool { return strings.HasPrefix(text, opening) }
 	switch {
 	case response.IsArray():

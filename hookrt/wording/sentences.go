@@ -258,7 +258,7 @@ var sentences = map[note.Kind]string{
 	note.ObjectiveTooLong:    "the objective would be over the limit of 256 KiB, so nothing was added",
 	note.NotAShift:           "this goal is not a shift. `off` ends it",
 	note.NeedsStatusLine:     "only the status line is told the cost and the quota, and this session has given no reading. `hookmgr install --statusline` enables that",
-	note.NeedsSubscription:   "this session reports no quota, as only a subscription does. `budget 20usd` limits what an API key spends",
+	note.NeedsSubscription:   "this session reports no quota, as only a subscription does. Use `reserve off`, and `budget 20usd` to limit what an API key spends",
 	note.ScriptHasNoReadings: "a script's run has no status line, so its cost and quota are unknown here. `claude -p --max-budget-usd` limits it",
 	note.BadHandoverPath:     "the handover cannot go there, so the old setting is kept: $cause",
 	note.LeadsElsewhere:      "a link in the project leads $1 to $2. Give that path itself if you mean it",

@@ -142,9 +142,9 @@ func (g *Goal) SetEnd(end *grammar.End) {
 	}
 }
 
-// SetObjective keeps the old objective for undo.
+// SetObjective is the operator's, and keeps the old objective for undo.
 func (g *Goal) SetObjective(objective Objective) {
-	g.Previous, g.Objective, g.Briefed, g.Unmet = new(g.Objective), objective, 0, ""
+	g.Previous, g.Objective, g.Briefed, g.Unmet, g.ByAgent = new(g.Objective), objective, 0, "", false
 }
 
 // HearOperator notes a word from the operator.
@@ -202,15 +202,15 @@ func (g *Goal) NoteSleep(total time.Duration) (slept time.Duration) {
 // SpendMoney counts money.
 func (g *Goal) SpendMoney(amount meter.Money) { g.Spent.Money += amount }
 
-// StandDown is what the goal's end, for this reason, means to a conversation that may still be at work.
-func (g *Goal) StandDown(why note.Note, now time.Time) *turn.StandDown {
-	halt := now.Add(CloseLimit)
-	if g.WindsDown() && g.Why.Kind == note.BudgetSpent {
-		halt = now
-	} else if g.WindsDown() {
-		halt = g.Since.Add(CloseLimit)
+// HaltTime is when whatever still runs after the goal's end, for this reason, is halted.
+func (g *Goal) HaltTime(why note.Note, now time.Time) time.Time {
+	switch {
+	case why.Has(note.BudgetSpent):
+		return now
+	case g.WindsDown():
+		return g.Since.Add(CloseLimit)
 	}
-	return &turn.StandDown{Why: why, Since: now, Told: g.Is(HandingOver), HaltAt: &halt}
+	return now.Add(CloseLimit)
 }
 
 // SpendTokens counts tokens, while hookmgr steers.

@@ -73,7 +73,7 @@ func (g *Goal) Judge(c Cycle, every time.Duration, now time.Time) Outcome {
 		return g.hold(note.AgentBlocked.With(text), every, now).alert("blocked "+text, note.BlockedAlert.With(text).At(now.Add(every)))
 	case unasked && !seen.NewContent && g.HeldFor(note.Finished):
 		return Outcome{}
-	case claim != nil && !seen.NewContent && !unasked && (done || claim.Stood > 0 && !seen.Progress()):
+	case claim != nil && !seen.NewContent && !unasked && (done && text == claim.Summary || (done || claim.Stood > 0) && !seen.Progress()):
 		return g.finish(cmp.Or(text, claim.Summary), every, now)
 	case seen.Progress():
 		g.LiftHold(now)
@@ -143,15 +143,21 @@ func (g *Goal) Brake(content digest.Digest, every time.Duration, now time.Time) 
 
 // closingLine reads a last line of the form "BLOCKED: …" or "DONE: …", with or without emphasis. The last item of a list is not one.
 func closingLine(message string) (word, text string) {
-	lines := strings.Split("\n"+strings.TrimRight(message, " \t\r\n"), "\n")
-	last, before := lines[len(lines)-1], lines[len(lines)-2]
+	lines := strings.Split(strings.TrimRight(message, " \t\r\n"), "\n")
+	last, before := lines[len(lines)-1], ""
+	for _, line := range lines[:len(lines)-1] {
+		// An item may wrap, and have a blank line after it.
+		if listItem(line) || strings.TrimSpace(line) != "" && !strings.HasPrefix(line, " ") {
+			before = line
+		}
+	}
 	word, text, _ = strings.Cut(strings.TrimLeft(last, " \t*_#-`"), ":")
 	word, text = strings.TrimRight(word, "*_`"), redact.Line(strings.Trim(text, " \t*_`."), 200)
 	nothing := slices.Contains([]string{"none", "nothing", "no", "n/a", "-", "0"}, strings.ToLower(strings.Trim(text, "()")))
 	if word != "BLOCKED" && word != "DONE" || !strings.Contains(last, ":") || nothing || listItem(last) && listItem(before) {
 		return "", ""
 	}
-	return word, text
+	return word, cmp.Or(text, "it gave no details")
 }
 
 func listItem(line string) bool {

@@ -23,8 +23,6 @@ type Context struct {
 	Window *int64 `json:"window,omitempty"`
 	// Trigger is where the next compaction is expected.
 	Trigger *int64 `json:"trigger,omitempty"`
-	// Earlier is where one came in the project before hookmgr saw any.
-	Earlier *int64 `json:"earlier,omitempty"`
 	// Base is an earlier reading, from which the fill rate is measured.
 	Base *Reading `json:"base,omitempty"`
 	// Logged is the step of the curve that the journal has.
@@ -44,6 +42,9 @@ type Reading struct {
 	Tokens int64     `json:"tokens"`
 }
 
+// Earlier stands for the window of a compaction that was found in a transcript. Its Tokens are 0 if there was none.
+const Earlier = -1
+
 // Compaction is an automatic compaction to learn the trigger from.
 type Compaction struct {
 	Root   string `json:"root"`
@@ -53,7 +54,7 @@ type Compaction struct {
 
 // Fresh is an empty context on the same model.
 func (c Context) Fresh(byRollover bool) Context {
-	fresh := Context{Window: c.Window, Earlier: c.Earlier}
+	fresh := Context{Window: c.Window}
 	if byRollover {
 		fresh.Rolled = &Rolled{}
 	}
@@ -87,11 +88,8 @@ func (c *Context) Measure(r record.Record, now time.Time) {
 	}
 }
 
-// Learn takes an earlier compaction.
-func (c *Context) Learn(earlier *int64) { c.Earlier = earlier }
-
 // Compact forgets the readings.
-func (c *Context) Compact() { *c = Context{Window: c.Window, Trigger: c.Trigger, Earlier: c.Earlier} }
+func (c *Context) Compact() { *c = Context{Window: c.Window, Trigger: c.Trigger} }
 
 // NewStep reports whether the reading is worth an entry, which gives the report a curve through a turn that has no stops.
 func (c *Context) NewStep() bool {

@@ -53,9 +53,6 @@ func (c *Context) Estimate(set Compacting, seen []int64) {
 	if c.Window != nil {
 		size, trigger = *c.Window, *c.Window-compactReserve
 	}
-	if len(seen) == 0 && c.Earlier != nil {
-		seen = []int64{*c.Earlier}
-	}
 	wrong := func(guess int64) bool { return set.Off || c.Tokens != nil && *c.Tokens > guess+disproved }
 	if set.Window != nil && !set.Off {
 		size = min(size, max(*set.Window, leastWindow))

@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// silentAfter is how many requests may go by with no reading before the readings count as stopped.
-	silentAfter = 6
+	// silentAfter is how many waits for a reading may fail before the readings count as stopped.
+	silentAfter = 4
 	// priceSpan is the fewest requests that a price is taken from.
 	priceSpan = 4
 )
@@ -59,8 +59,9 @@ type Meter struct {
 	// Read is the time of the last reading.
 	Read  *time.Time `json:"read,omitempty"`
 	Quota *Quota     `json:"quota,omitempty"`
-	// Unread counts the requests since the last reading.
+	// Unread counts the requests since the last reading, and Missed the waits for one that came to nothing.
 	Unread int `json:"unread,omitempty"`
+	Missed int `json:"missed,omitempty"`
 	// Lately is what the latest Requests have cost.
 	Lately   Money `json:"lately,omitempty"`
 	Requests int   `json:"requests,omitempty"`
@@ -80,16 +81,16 @@ func Start(r *Reading, newConversation bool) Meter {
 // InNextSession is the meter in a session whose own total starts at nothing.
 func (m Meter) InNextSession() Meter { m.Counted = new(Money(0)); return m }
 
-// Take returns what has been spent since the last reading. If a quota is needed, only a reading with one counts as such.
-func (m *Meter) Take(r *Reading, needsQuota bool, now time.Time) (spent Money) {
+// Take returns what has been spent since the last reading. It bears on the price only if the goal's requests spent it.
+func (m *Meter) Take(r *Reading, byGoal bool, now time.Time) (spent Money) {
 	if r != nil && (m.Read == nil || !r.At.Equal(*m.Read)) {
-		spent = max(r.Cost-*cmp.Or(m.Counted, &r.Cost), 0)
-		if m.Lately += spent; m.Requests >= 2*priceSpan {
+		if spent = max(r.Cost-*cmp.Or(m.Counted, &r.Cost), 0); byGoal {
+			m.Lately += spent
+		}
+		if m.Requests >= 2*priceSpan {
 			m.Lately, m.Requests = m.Lately*priceSpan/Money(m.Requests), priceSpan
 		}
-		if m.Counted, m.Read, m.Quota = &r.Cost, &r.At, cmp.Or(r.Quota, m.Quota); m.Quota != nil || !needsQuota {
-			m.Unread = 0
-		}
+		m.Counted, m.Read, m.Quota, m.Unread, m.Missed = &r.Cost, &r.At, cmp.Or(r.Quota, m.Quota), 0, 0
 	}
 	if q := m.Quota; q != nil {
 		m.Quota = &Quota{q.FiveHour.at(now), q.SevenDay.at(now)}
@@ -105,17 +106,21 @@ func (w *Window) at(now time.Time) *Window {
 	return w
 }
 
-// Request counts one.
-func (m *Meter) Request() { m.Unread, m.Requests = m.Unread+1, m.Requests+1 }
+// Request counts one, and whether a wait for its reading failed.
+func (m *Meter) Request(missed bool) {
+	if m.Unread, m.Requests = m.Unread+1, m.Requests+1; missed {
+		m.Missed++
+	}
+}
+
+// LacksQuota reports whether several answers have been billed with no word of a quota.
+func (m *Meter) LacksQuota() bool { return m.Quota == nil && m.Lately > 0 && m.Requests >= priceSpan }
 
 // Price is what a request has cost lately. A reading can be ahead of the count, so a few are too few to go by.
 func (m *Meter) Price() Money { return m.Lately / Money(max(m.Requests, priceSpan)) }
 
-// Expect starts the count of requests with no reading afresh, for a limit that has just been set.
-func (m *Meter) Expect() { m.Unread = 0 }
-
 // Silent reports whether the readings have stopped.
-func (m *Meter) Silent() bool { return m.Unread >= silentAfter }
+func (m *Meter) Silent() bool { return m.Missed >= silentAfter }
 
 // Behind reports whether a decision should wait for a reading, with so much money left, or nil for no budget. The
 // client runs its status line only when the work pauses.

@@ -40,6 +40,9 @@ func (n Note) For(length time.Duration) Note { n.Length = &length; return n }
 // At adds a time.
 func (n Note) At(t time.Time) Note { n.Time = &t; return n }
 
+// Has reports whether the note, or a reason for it, is of a kind.
+func (n Note) Has(k Kind) bool { return n.Kind == k || n.Cause != nil && n.Cause.Has(k) }
+
 func (n Note) Error() string { return string(n.Kind) + ": " + strings.Join(n.Texts, ", ") }
 
 // From returns the note that an error is, or one that quotes it.

@@ -28,6 +28,11 @@ type Place struct {
 
 // After takes a tree that has lost its checkout as removed, since a single write makes the folder again.
 func (p Place) After(before Place) Place {
+	if p.Tree == p.Project && before.Tree != before.Project && p.Project == before.Project && (Within(p.Cwd, before.Tree) || before.Removed && !Within(p.Cwd, p.Project)) {
+		// The session has not left its worktree, which is no more.
+		before.Cwd, before.Removed = p.Cwd, true
+		return before
+	}
 	if p.Tree == before.Tree && before.Checkout != "" && !Within(p.Checkout, before.Checkout) {
 		p.Checkout, p.Repository, p.Removed = before.Checkout, before.Repository, true
 	}

@@ -13,6 +13,8 @@ type Schedule struct {
 	Prompts []digest.Digest `json:"prompts,omitempty"`
 	// ForGoal are those that the agent scheduled by itself under a goal.
 	ForGoal []digest.Digest `json:"for_goal,omitempty"`
+	// Asked means that the operator has typed /loop in this cycle, so what is scheduled is theirs.
+	Asked bool `json:"asked,omitempty"`
 }
 
 // promptDigest covers the part of a prompt that the client's list keeps.
@@ -20,16 +22,19 @@ func promptDigest(prompt string) digest.Digest {
 	return digest.Of(plain.Head(strings.TrimSpace(prompt), 900))
 }
 
+// Expect notes a prompt of the operator's.
+func (s *Schedule) Expect(typed string) { s.Asked = strings.HasPrefix(typed, "/loop") }
+
 // Add notes a prompt as it is scheduled. The next stop brings the client's own list, but it can fire before one comes.
-func (s *Schedule) Add(prompt string, forGoal bool) {
-	if s.Prompts = append(s.Prompts, promptDigest(prompt)); forGoal {
+func (s *Schedule) Add(prompt string, underGoal bool) {
+	if s.Prompts = append(s.Prompts, promptDigest(prompt)); underGoal && !s.Asked {
 		s.ForGoal = append(s.ForGoal, promptDigest(prompt))
 	}
 }
 
 // Replace takes the client's list.
 func (s *Schedule) Replace(prompts []string) {
-	s.Prompts = nil
+	s.Prompts, s.Asked = nil, false
 	for _, prompt := range prompts {
 		s.Add(prompt, false)
 	}

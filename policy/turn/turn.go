@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy/clock"
-	"github.com/hookmgr/hookmgr/policy/digest"
 	"github.com/hookmgr/hookmgr/policy/note"
 	"github.com/hookmgr/hookmgr/policy/progress"
 	"github.com/hookmgr/hookmgr/policy/record"
@@ -49,6 +48,9 @@ const (
 	Unprompted Cause = "unprompted"
 )
 
+// Foreign reports whether someone other than the operator or the goal asked for the work.
+func (c Cause) Foreign() bool { return c == ByMail || c == ByPeer }
+
 // Stage is how far a turn has come toward its first answer.
 type Stage string
 
@@ -90,8 +92,6 @@ const (
 // Call is one tool call.
 type Call struct {
 	Tool string
-	// Digest is equal for calls that do the same.
-	Digest digest.Digest
 	// Path is the file that the call writes, if it is a file tool.
 	Path string
 	// Subject is the command, prompt, question or address that the call is about.
@@ -124,6 +124,8 @@ type Turn struct {
 	Began *time.Time `json:"began,omitempty"`
 	// Typed is when the operator last typed a prompt.
 	Typed *time.Time `json:"typed,omitempty"`
+	// Own means that the operator began the turn, and did not just speak into it.
+	Own bool `json:"own,omitempty"`
 	// Remark means that the operator began this cycle while they had the floor.
 	Remark bool `json:"remark,omitempty"`
 	// InBatch holds from a batch's first guarded call to its results.
@@ -150,6 +152,7 @@ func (t *Turn) Begin(cause Cause, stage Stage, now time.Time) {
 	if t.Phase != Running && stage != Answered {
 		t.Began, t.Streak = &now, 0
 	}
+	t.Own = cause == ByOperator && (t.Phase != Running || t.Own)
 	if t.Phase, t.Cause, t.Heard = Running, cause, now; cause == ByOperator {
 		t.Typed = &now
 	} else {

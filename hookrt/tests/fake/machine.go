@@ -143,7 +143,7 @@ func (m *Machine) Do(s *policy.Session, effect policy.Effect) error {
 	return nil
 }
 
-// Gather gives Content and Checked, if they are asked for.
+// Gather gives Content and Checked, if they are asked for. No reading comes while it waits.
 func (m *Machine) Gather(_ string, need policy.Gather) (found policy.Evidence) {
 	if m.out.Gather, m.Checked.Command = &need, need.Check; need.Check != "" {
 		found.Checked = &m.Checked
@@ -151,6 +151,7 @@ func (m *Machine) Gather(_ string, need policy.Gather) (found policy.Evidence) {
 	if need.Checkout != "" {
 		found.Content = m.Content
 	}
+	found.NoReading = need.Reading
 	return found
 }
 

@@ -176,15 +176,3 @@ func TestNothingIsRunOrWritten(t *testing.T) {
 		})
 	}
 }
-
-func BenchmarkContent(b *testing.B) {
-	for _, files := range []int{100, 100_000} {
-		b.Run(fmt.Sprint(files, " files"), func(b *testing.B) {
-			r := newRepo(b, fmt.Sprintf(`for d in $(seq %d); do mkdir package$d; for f in $(seq 100); do echo $f >package$d/file$f.go; done; done
-				save; echo changed >package1/file1.go; echo new >new.go`, files/100))
-			for b.Loop() {
-				r.content()
-			}
-		})
-	}
-}

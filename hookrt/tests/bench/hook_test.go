@@ -54,8 +54,7 @@ func (g group) side(m *machine, transcript string, e event) side {
 func BenchmarkHook(b *testing.B) {
 	eachEvent(b, func(b *testing.B, g group, e event) {
 		m := newMachine(b)
-		empty := m.calls(func() call { return call{args: []string{program(b, "empty")}, dir: m.project} })
-		compare(b, g.side(m, "", e), empty, "the empty program", g.limit)
+		compare(b, g.side(m, "", e), m.empty(), "the empty program", g.limit)
 	})
 }
 

@@ -68,6 +68,10 @@ func (m *machine) calls(next func() call) side {
 	}
 }
 
+func (m *machine) empty() side {
+	return m.calls(func() call { return call{args: []string{program(m.b, "empty")}, dir: m.project} })
+}
+
 func (m *machine) time(c call) (wall time.Duration) {
 	dir := filepath.Join(m.Root, "sample")
 	check(m.b, os.RemoveAll(dir))

@@ -19,7 +19,7 @@ type client struct {
 	id    string
 	pid   int
 	alive bool
-	// life and step change with the process and with each turn's start and end, which cancels tnext timers.
+	// life and step change with the process and with each turn's start and end, which cancels their timers.
 	life, step int
 
 	busy, answered bool

@@ -27,7 +27,7 @@ func replay(seed uint64, store fake.Store) *night {
 	return n
 }
 
-// simulate runs the nights with seeds from 1, and returns tnext counts and the seeds that broke each rule.
+// simulate runs the nights with seeds from 1, and returns their counts and the seeds that broke each rule.
 func simulate(nights uint64) (counts, map[rule][]uint64) {
 	total, broken := counts{}, map[rule][]uint64{}
 	var last atomic.Uint64

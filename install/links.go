@@ -70,7 +70,12 @@ func (p *planner) checkLinks() {
 			if _, ours := below(top, link); !ours || inTree(top, end) {
 				continue
 			}
-			if why := distrust(link, inRepository); why != "" {
+			why := distrust(link, inRepository)
+			if why == "" && filepath.Ext(end) != filepath.Ext(path) {
+				// An archive that brings its own .git can pass a link off as the user's.
+				why = "that is no " + filepath.Ext(path) + " file"
+			}
+			if why != "" {
 				target, _ := os.Readlink(link)
 				p.fail(fmt.Errorf("%s is a link to %s, and %s, so hookmgr does not change %s through it. "+
 					"Remove the link or put a copy in its place, or use --user for your own settings", link, target, why, end))

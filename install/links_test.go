@@ -92,6 +92,13 @@ func TestLinksOfDoubtfulOrigin(t *testing.T) {
 	}
 }
 
+func TestAnUntrackedLinkLeadsToNoOtherKindOfFile(t *testing.T) {
+	w := newGitWorld(t)
+	w.sh("git init -q")
+	w.link(".claude/commands/ask.md", w.Home+"/.bash_profile")
+	w.refuses("ask.md is a link to "+w.Home+"/.bash_profile", "no .md file")
+}
+
 func TestLinksThatAreFollowed(t *testing.T) {
 	for name, arrange := range map[string]func(*world) (lands string){
 		"within the project": func(w *world) string {

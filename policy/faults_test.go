@@ -55,6 +55,17 @@ func TestLateRecordOfEscDoesNotEndTheNextTurn(t *testing.T) {
 	has(t, d.cycle(), objective)
 }
 
+func TestLateRecordOfEscMakesThePromptARemark(t *testing.T) {
+	d := managed(t)
+	d.work()
+	d.wait(time.Minute)
+	esc := record.Record{Kind: record.Interrupt, At: new(d.now)}
+	d.wait(100 * time.Millisecond)
+	d.prompt("wait, what are you doing?")
+	d.record(esc)
+	has(t, d.stop().Answer.Tell, "/manage resume")
+}
+
 func TestClockSetBackLengthensNoWait(t *testing.T) {
 	d := managed(t)
 	d.fail("rate_limit", "You've hit your limit")

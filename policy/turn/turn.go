@@ -257,9 +257,10 @@ func (t *Turn) EndedUnseen(status Status, seen record.Seen, stopTime time.Durati
 }
 
 // BeganAfter reports whether an Esc belongs to the turn before: its record can be later on disk than the
-// start of the next.
+// start of the next. A prompt that comes before the record seems to be typed into the running turn.
 func (t *Turn) BeganAfter(esc *time.Time) bool {
-	return esc != nil && t.Began != nil && !esc.After(*t.Began) && t.Began.Sub(*esc) < record.Lag
+	follows := func(at *time.Time) bool { return at != nil && !esc.After(*at) && at.Sub(*esc) < record.Lag }
+	return esc != nil && (follows(t.Began) || t.Cause == ByOperator && follows(t.Typed))
 }
 
 // Status says what a running client is doing.

@@ -66,7 +66,8 @@ func TestCommandsTypedIntoTheLoopRunAtTheNextStop(t *testing.T) {
 	n.API.WaitText(next+1, "Objective:\nkeep the build green")
 	n.API.WaitText(next+2, reminder)
 
-	next = typeAhead("/manage off")
+	// The tool's result is not sent, since a typed off halts the turn at that batch.
+	next = typeAhead("/manage off") - 1
 	s.WaitScreen("Goal ended")
 	n.tick()
 	n.Never("a request after off", 2*time.Second, func() bool { return n.API.Count() > next })

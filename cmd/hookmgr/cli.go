@@ -25,6 +25,7 @@ type cli struct {
 	Status statusCmd `cmd:"" group:"Goals" help:"Show whether the managed sessions are working now."`
 	Report reportCmd `cmd:"" group:"Goals" help:"Sum up what happened overnight."`
 	Log    logCmd    `cmd:"" group:"Goals" help:"Show every decision, with its reason."`
+	Tasks  tasksCmd  `cmd:"" group:"Goals" help:"Show how a plan is read: its tasks and their order."`
 
 	Sessions sessionsCmd `cmd:"" group:"Between sessions" help:"List the running sessions, or a folder's past ones."`
 	Send     sendCmd     `cmd:"" group:"Between sessions" help:"Hand work to a session."`

@@ -21,18 +21,27 @@ func textOf(words []string) (string, error) {
 	if len(words) != 1 || words[0] != "-" {
 		return strings.Join(words, " "), nil
 	}
-	data, err := io.ReadAll(io.LimitReader(os.Stdin, inputLimit))
+	text, err := readInput(inputLimit, errLongInput)
 	if err != nil {
 		return "", err
-	} else if len(data) == inputLimit {
+	}
+	if text = strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n"); len(text) > grammar.MaxText {
 		return "", errLongInput
+	}
+	return text, nil
+}
+
+// readInput returns the text on standard input, or tooLong as soon as it is over limit bytes.
+func readInput(limit int64, tooLong error) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(os.Stdin, limit+1))
+	if err != nil {
+		return "", err
+	} else if int64(len(data)) > limit {
+		return "", tooLong
 	}
 	text, err := plain.Decode(data)
 	if err != nil {
 		return "", fmt.Errorf("standard input: %w", err)
-	}
-	if text = strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n"); len(text) > grammar.MaxText {
-		return "", errLongInput
 	}
 	return text, nil
 }

@@ -277,4 +277,19 @@ var sentences = map[note.Kind]string{
 	note.InboundRefused:      "$name refuses messages: its crossSessionInbound setting is \"refuse\"",
 	note.HopLimit:            "this would be message $1 in a chain between agents, and the hop limit is $count. Finish the work yourself, or leave it for the operator",
 	note.RateLimit:           "$name has reached the rate limit of $count messages from agents in 10 minutes. Try again at $time",
+
+	// Why a plan's task is skipped, what its reading assumed, and why it is refused.
+	note.TaskDone:          "it is done",
+	note.TaskDropped:       "it is dropped",
+	note.TaskForPerson:     "it is for a person",
+	note.TaskOptional:      "it is optional",
+	note.TaskEmpty:         "it has no title",
+	note.UnknownMark:       "its mark is not understood: $1",
+	note.DependencyAbsent:  "Task $1 depends on $2: not in the file, so counted as met.",
+	note.DependencySkipped: "Task $1 depends on $2: skipped, so counted as met.",
+	note.LinesNotRead:      "Left out, as code, comment, criteria or outside any open task: ${count line} with a box or a task heading (at $1).",
+	note.NoTasks:           "it has no tasks. Write each as `- [ ] …` or under a `## Task 1: …` heading, or give a JSON list of objects with a title",
+	note.TooManyTasks:      "it has more tasks than the limit of $count. Split it",
+	note.DependencyCycle:   "it has a dependency cycle, in which each task waits for the next: $1",
+	note.BadJSON:           "it is not valid JSON at line $1: $2",
 }

@@ -303,3 +303,20 @@ const (
 	HopLimit            Kind = "hop-limit"
 	RateLimit           Kind = "rate-limit"
 )
+
+// Why a plan's task is skipped, what its reading assumed, and why it is refused.
+const (
+	TaskDone          Kind = "task-done"
+	TaskDropped       Kind = "task-dropped"
+	TaskForPerson     Kind = "task-for-person"
+	TaskOptional      Kind = "task-optional"
+	TaskEmpty         Kind = "task-empty"
+	UnknownMark       Kind = "unknown-mark"
+	DependencyAbsent  Kind = "dependency-absent"
+	DependencySkipped Kind = "dependency-skipped"
+	LinesNotRead      Kind = "lines-not-read"
+	NoTasks           Kind = "no-tasks"
+	TooManyTasks      Kind = "too-many-tasks"
+	DependencyCycle   Kind = "dependency-cycle"
+	BadJSON           Kind = "bad-json"
+)

@@ -74,8 +74,8 @@ func argument(command string, value *kong.Value, sessions Sessions) (choices []c
 	switch value.Tag.Get("predictor") {
 	case "session":
 		return sessionChoices(sessions(command)), ""
-	case "folder":
-		return nil, "folder"
+	case "file", "folder":
+		return nil, value.Tag.Get("predictor")
 	case "option":
 		for _, key := range config.Keys() {
 			choices = append(choices, choice{key.Name, key.Help})

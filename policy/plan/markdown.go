@@ -1,0 +1,220 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/yuin/goldmark/v2/ast"
+
+	"github.com/hookmgr/hookmgr/policy/note"
+	"github.com/hookmgr/hookmgr/policy/plain"
+)
+
+// document is a Markdown plan, and the tasks found in it so far.
+type document struct {
+	source string
+	root   ast.Node
+	drafts []draft
+	// spans has the place of each draft in the source.
+	spans []span
+}
+
+type span struct{ start, end int }
+
+// readMarkdown takes task headings for the tasks. Failing those it takes boxes, and failing those, numbered steps.
+func readMarkdown(source string) (*graph, error) {
+	doc := &document{source: source, root: parse(source)}
+	if doc.headings(taskHeading); doc.drafts == nil {
+		doc.checklist()
+	}
+	if doc.drafts == nil {
+		doc.headings(stepHeading)
+	}
+	if doc.drafts == nil {
+		doc.headings(phaseHeading)
+	}
+	if err := checkCount(doc.drafts); err != nil {
+		return nil, err
+	}
+	for i, s := range doc.spans {
+		doc.drafts[i].Text = strings.TrimRight(source[s.start:s.end], " \t\n")
+	}
+	g := newGraph(doc.drafts)
+	s := statements{graph: g}
+	prose(source, doc.root, func(l line) { s.read(doc.owner(l.start), l) })
+	if lines := doc.unread(); lines != nil {
+		g.remarks = append(g.remarks, note.LinesNotRead.With(plain.Line(strings.Join(lines, ", "), 200)).Of(int64(len(lines))))
+	}
+	return g, nil
+}
+
+func (doc *document) add(d draft, s span) {
+	doc.drafts, doc.spans = append(doc.drafts, d), append(doc.spans, s)
+}
+
+// owner returns the task that a place in the source belongs to, or nobody.
+func (doc *document) owner(at int) int {
+	i, _ := slices.BinarySearchFunc(doc.spans, at+1, func(s span, at int) int { return cmp.Compare(s.end, at) })
+	if i == len(doc.spans) || at < doc.spans[i].start {
+		return nobody
+	}
+	return i
+}
+
+// unread returns the numbers of the lines that look like work and are not read as such: open boxes that are in no
+// task or in a finished one, and task headings that an unclosed code block or comment may have swallowed.
+func (doc *document) unread() (numbers []string) {
+	openBox, heading := plain.Pattern(`^[\s>]*(?:[-*+•]|\d+[.)])?\s*\[ ?\](?:\s|$)`), plain.Pattern(taskHeading)
+	at, number := 0, 0
+	for text := range strings.Lines(doc.source) {
+		owner, head := doc.owner(at), plain.Head(text, 200)
+		missed := (owner == nobody || isDone(doc.drafts[owner].Skipped)) && strings.Contains(head, "[") && openBox.MatchString(head)
+		if strings.HasPrefix(text, "##") && (owner == nobody || doc.spans[owner].start != at) {
+			m := heading.FindStringSubmatch(head)
+			missed = m != nil && (owner == nobody || !slices.Contains(doc.drafts[owner].parts, m[2]))
+		}
+		if at, number = at+len(text), number+1; missed {
+			numbers = append(numbers, strconv.Itoa(number))
+		}
+	}
+	return numbers
+}
+
+// Each of these matches what stands before a heading's id, the id, and the rest.
+const (
+	headingLead  = `(?i)^((?:\[.\]|[^\pL\d]|\d+\. )*)`
+	headingID    = `[ -]?#?((?:[a-z]{1,3}[-.]?)?\d+(?:[.-]\d+)*[a-z]?|(?-i:[A-Z]))(?:$|[^\pL\d])`
+	taskHeading  = headingLead + `(?:task|iteration)\b` + headingID
+	stepHeading  = headingLead + `((?:step |story |us-|t-?)\d+(?:\.\d+)*[a-z]?)(?:$|[^\pL\d])`
+	phaseHeading = headingLead + `(?:phase|stage|step|milestone|sprint|wave)\b` + headingID
+)
+
+// headings makes a task of each heading of a form, with all under it.
+func (doc *document) headings(form string) {
+	var (
+		open      *draft
+		level     int
+		boxes     tally
+		phases    sections
+		completed = func(end int) {
+			if open != nil {
+				open.Skipped = cmp.Or(open.Skipped, boxes.reason(), byTitle(open.Title), phases.current().reason)
+				doc.spans[len(doc.spans)-1].end = end
+			}
+			open, boxes = nil, tally{}
+		}
+	)
+	for node := range doc.root.Children() {
+		heading, ok := node.(*ast.Heading)
+		if !ok {
+			if open != nil {
+				prose(doc.source, node, boxes.count)
+			}
+			continue
+		}
+		words, start := wordsOf(doc.source, node), startOf(doc.source, node)
+		m := plain.Pattern(form).FindStringSubmatchIndex(plain.Head(words, 200))
+		var id string
+		if m != nil {
+			id = words[m[4]:m[5]]
+			id = id[strings.LastIndexByte(id, ' ')+1:]
+		}
+		switch inside := open != nil && heading.Level > level; {
+		case inside && m == nil:
+		case inside && (id == open.ID || isPart(id, open.ID)):
+			open.parts = append(open.parts, id)
+		case m == nil:
+			completed(start)
+			phases.enter(heading.Level, words)
+		default:
+			if inside && level == 1 && len(doc.drafts) == 1 && boxes == (tally{}) {
+				doc.drafts, doc.spans, open = nil, nil, nil // That was the document's title.
+			}
+			if completed(start); len(doc.drafts) > maxTasks {
+				return
+			}
+			phases.enter(heading.Level, "")
+			d := headed(words[:m[3]], id, words[m[5]:])
+			d.Title, d.phase = cmp.Or(d.Title, words), phases.current().phase
+			doc.add(d, span{start: start})
+			open, level = &doc.drafts[len(doc.drafts)-1], heading.Level
+		}
+	}
+	completed(len(doc.source))
+}
+
+// isPart reports whether an id is that of a subtask, as 2.1 and 2b are of 2.
+func isPart(id, of string) bool {
+	rest, ok := strings.CutPrefix(id, of)
+	return ok && of != "" && rest != "" && (rest[0] < '0' || rest[0] > '9')
+}
+
+// headed reads a task's heading, given as what stands before its id, the id, and the rest.
+func headed(lead, id, rest string) draft {
+	d := titled(id, rest)
+	status := plain.Pattern(`(?:[\[(]|[-–—:] )((?i:done|completed?|cancell?ed|dropped|skipped|deferred))[\])]?$|\b(DONE|COMPLETED?)$`).
+		FindStringSubmatch(plain.Tail(rest, 40))
+	switch mark := plain.Pattern(`\[([^\pL\d]|[xX])\]`).FindStringSubmatch(lead + plain.Head(rest, 6) + " " + plain.Tail(rest, 4)); {
+	case strings.ContainsAny(lead+plain.Head(rest, 8), ticks), plain.Pattern(`[` + ticks + `](?:\PL*$|\PL*(?i:done|complete)| ?\()`).MatchString(plain.Tail(rest, 200)):
+		d.Skipped = skip(note.TaskDone)
+	case strings.Contains(lead, "~~"), isStruck(d.Title):
+		d.Skipped = skip(note.TaskDropped)
+	case mark != nil:
+		d.Skipped = byMark(mark[1])
+	case status != nil:
+		d.Skipped = byStatus(status[1] + status[2])
+	}
+	return d
+}
+
+// titled makes a task of an id, which may be empty, and the words after it.
+func titled(id, words string) draft {
+	d := draft{Task: Task{ID: id, Title: words}}
+	if id != "" {
+		d.Title = strings.TrimLeft(words, " .:)–—")
+		d.Title = strings.TrimPrefix(d.Title, "- ")
+	}
+	if m := plain.Pattern(`^((?:\[[^\]]*\] ?)*?)\[P\]:? ?|( )\[P\]$`).FindStringSubmatchIndex(plain.Head(d.Title, 400)); m != nil {
+		d.Title, d.parallel = d.Title[:max(m[3], m[0])]+d.Title[m[1]:], true
+	}
+	d.sequential = id != "" && !d.parallel
+	return d
+}
+
+// tally sums up the boxes and the status line under a task's heading.
+type tally struct {
+	open, ticked    bool
+	unknown, status *note.Note
+}
+
+func (t *tally) count(l line) {
+	head := plain.Head(strings.TrimSpace(l.text), 200)
+	if m := plain.Pattern(`(?i)^\**status\**:[^\pL\[]*(\pL[\pL ]*?)(?:$|\s*[^\pL ])`).FindStringSubmatch(head); m != nil && t.status == nil {
+		// A status that is not understood may be that of anything, such as a response.
+		if reason := byStatus(m[1]); reason != nil && reason.Kind != note.UnknownMark {
+			t.status = reason
+		}
+	}
+	if b, ok := boxOf(head); l.item && ok && b.certain {
+		switch {
+		case b.reason == nil:
+			t.open = true
+		case b.reason.Kind == note.UnknownMark:
+			t.unknown = b.reason
+		case b.reason.Kind == note.TaskDone:
+			t.ticked = true
+		}
+	}
+}
+
+func (t *tally) reason() *note.Note {
+	switch {
+	case t.status != nil || t.open:
+		return t.status
+	case t.ticked && t.unknown == nil:
+		return skip(note.TaskDone)
+	}
+	return t.unknown
+}

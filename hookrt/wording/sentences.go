@@ -287,7 +287,7 @@ var sentences = map[note.Kind]string{
 	note.UnknownMark:       "its mark is not understood: $1",
 	note.DependencyAbsent:  "Task $1 depends on $2: not in the file, so counted as met.",
 	note.DependencySkipped: "Task $1 depends on $2: skipped, so counted as met.",
-	note.LinesNotRead:      "Left out, as code, comment, criteria or outside any open task: ${count line} with a box or a task heading (at $1).",
+	note.LinesNotRead:      "Not read as a task: the box or heading at line $1.",
 	note.NoTasks:           "it has no tasks. Write each as `- [ ] …` or under a `## Task 1: …` heading, or give a JSON list of objects with a title",
 	note.TooManyTasks:      "it has more tasks than the limit of $count. Split it",
 	note.DependencyCycle:   "it has a dependency cycle, in which each task waits for the next: $1",

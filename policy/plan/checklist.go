@@ -112,15 +112,27 @@ func (s *sections) enter(level int, words string) {
 // checklist makes a task of each outermost box, with all under it.
 func (doc *document) checklist() {
 	var s sections
+	starts := map[int]int{}
+	doc.barePhases = map[int]bool{}
 	for node := range doc.root.Children() {
 		switch node := node.(type) {
 		case *ast.Heading:
-			s.enter(node.Level, wordsOf(doc.source, node))
+			before := s.phases
+			if s.enter(node.Level, wordsOf(doc.source, node)); s.phases > before {
+				starts[s.phases] = startOf(doc.source, node)
+				doc.barePhases[starts[s.phases]] = true
+			}
 		case *ast.Paragraph:
 			last := node.Source()[len(node.Source())-1]
 			s.label(strings.TrimSpace(doc.source[last.Start:last.Stop]))
 		default:
+			before := len(doc.drafts)
 			doc.boxes(node, &s)
+			for _, above := range s.open {
+				if start, ok := starts[above.phase]; ok && len(doc.drafts) > before {
+					delete(doc.barePhases, start)
+				}
+			}
 		}
 	}
 }

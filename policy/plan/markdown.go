@@ -19,6 +19,8 @@ type document struct {
 	drafts []draft
 	// spans has the place of each draft in the source.
 	spans []span
+	// barePhases has the places of a checklist's phase headings that have no box under them.
+	barePhases map[int]bool
 }
 
 type span struct{ start, end int }
@@ -30,6 +32,7 @@ func readMarkdown(source string) (*graph, error) {
 		doc.checklist()
 	}
 	if doc.drafts == nil {
+		doc.barePhases = nil
 		doc.headings(stepHeading)
 	}
 	if doc.drafts == nil {
@@ -45,7 +48,7 @@ func readMarkdown(source string) (*graph, error) {
 	s := statements{graph: g}
 	prose(source, doc.root, func(l line) { s.read(doc.owner(l.start), l) })
 	if lines := doc.unread(); lines != nil {
-		g.remarks = append(g.remarks, note.LinesNotRead.With(plain.Line(strings.Join(lines, ", "), 200)).Of(int64(len(lines))))
+		g.remarks = append(g.remarks, note.LinesNotRead.With(plain.Line(strings.Join(lines, ", "), 200)))
 	}
 	return g, nil
 }
@@ -64,7 +67,7 @@ func (doc *document) owner(at int) int {
 }
 
 // unread returns the numbers of the lines that look like work and are not read as such: open boxes that are in no
-// task or in a finished one, and task headings that an unclosed code block or comment may have swallowed.
+// task or in a finished one, phases with no task, and task headings in code, which may be a block left open.
 func (doc *document) unread() (numbers []string) {
 	openBox, heading := plain.Pattern(`^[\s>]*(?:[-*+•]|\d+[.)])?\s*\[ ?\](?:\s|$)`), plain.Pattern(taskHeading)
 	at, number := 0, 0
@@ -75,9 +78,10 @@ func (doc *document) unread() (numbers []string) {
 			m := heading.FindStringSubmatch(head)
 			missed = m != nil && (owner == nobody || !slices.Contains(doc.drafts[owner].parts, m[2]))
 		}
-		if at, number = at+len(text), number+1; missed {
+		if number++; missed || doc.barePhases[at] {
 			numbers = append(numbers, strconv.Itoa(number))
 		}
+		at += len(text)
 	}
 	return numbers
 }

@@ -23,34 +23,35 @@ func parse(source string) ast.Node {
 }
 
 func parseWith(source string, fences parser.BlockParser) ast.Node {
-	shallow := func(_ []byte, pc parser.Context) bool { return len(pc.OpenedBlocks()) < maxDepth }
-	// Other HTML, such as <details>, hides nothing.
-	hides := func(line []byte, _ parser.Context) bool {
-		line = bytes.TrimSpace(line)
-		return bytes.HasPrefix(line, []byte("<!--")) || bytes.HasPrefix(line, []byte("<pre"))
-	}
 	var blocks []util.PrioritizedValue[parser.BlockParser]
 	for i, p := range []parser.BlockParser{
-		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), onlyIf{parser.NewListParser(), shallow},
+		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), shallow{parser.NewListParser()},
 		parser.NewListItemParser(), parser.NewCodeBlockParser(), parser.NewATXHeadingParser(), fences,
-		onlyIf{parser.NewBlockquoteParser(), shallow}, onlyIf{parser.NewHTMLBlockParser(), hides}, parser.NewParagraphParser(),
+		shallow{parser.NewBlockquoteParser()}, loneTags{parser.NewHTMLBlockParser()}, parser.NewParagraphParser(),
 	} {
 		blocks = append(blocks, util.Prioritized(p, i))
 	}
 	return parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(blocks...)).Parse([]byte(source))
 }
 
-// onlyIf opens a kind of block only where a condition holds.
-type onlyIf struct {
-	parser.BlockParser
-	holds func(line []byte, pc parser.Context) bool
-}
+// shallow opens no block below maxDepth.
+type shallow struct{ parser.BlockParser }
 
-func (p onlyIf) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	if line, _ := reader.PeekLine(); !p.holds(line, pc) {
+func (p shallow) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	if len(pc.OpenedBlocks()) >= maxDepth {
 		return nil, parser.NoChildren
 	}
 	return p.BlockParser.Open(parent, reader, pc)
+}
+
+// loneTags keeps a tag such as <details> from hiding the lines after it, as a comment or <pre> does.
+type loneTags struct{ parser.BlockParser }
+
+func (p loneTags) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
+	if node.(*ast.HTMLBlock).HTMLBlockKind >= ast.HTMLBlockKind6 {
+		return parser.Close
+	}
+	return p.BlockParser.Continue(node, reader, pc)
 }
 
 // nestingFences reads fences as their authors mean them: one that names a language opens a block, even inside another.

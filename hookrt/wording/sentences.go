@@ -290,6 +290,7 @@ var sentences = map[note.Kind]string{
 	note.LinesNotRead:      "Not read as a task: the box or heading at line $1.",
 	note.NoTasks:           "it has no tasks. Write each as `- [ ] …` or under a `## Task 1: …` heading, or give a JSON list of objects with a title",
 	note.TooManyTasks:      "it has more tasks than the limit of $count. Split it",
+	note.TooManyBlocks:     "it has more paragraphs, headings and list items than the limit of $count. Split it",
 	note.DependencyCycle:   "it has a dependency cycle, in which each task waits for the next: $1",
 	note.BadJSON:           "it is not valid JSON at line $1: $2",
 }

@@ -317,6 +317,7 @@ const (
 	LinesNotRead      Kind = "lines-not-read"
 	NoTasks           Kind = "no-tasks"
 	TooManyTasks      Kind = "too-many-tasks"
+	TooManyBlocks     Kind = "too-many-blocks"
 	DependencyCycle   Kind = "dependency-cycle"
 	BadJSON           Kind = "bad-json"
 )

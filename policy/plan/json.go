@@ -80,7 +80,11 @@ func readJSON(text string) (*graph, error) {
 			g.link(i, name, true)
 		}
 		if s, body := (statements{graph: g}), e.body(); mayState(body) {
-			prose(body, parse(body), func(l line) { s.read(i, l) })
+			root, err := parse(body)
+			if err != nil {
+				return nil, err
+			}
+			prose(body, root, func(l line) { s.read(i, l) })
 		}
 	}
 	return g, nil

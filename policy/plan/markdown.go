@@ -27,7 +27,8 @@ type span struct{ start, end int }
 
 // readMarkdown takes task headings for the tasks. Failing those it takes boxes, and failing those, numbered steps.
 func readMarkdown(source string) (*graph, error) {
-	doc := &document{source: source, root: parse(source)}
+	root, tooLong := parse(source)
+	doc := &document{source: source, root: root}
 	if doc.headings(taskHeading); doc.drafts == nil {
 		doc.checklist()
 	}
@@ -38,7 +39,9 @@ func readMarkdown(source string) (*graph, error) {
 	if doc.drafts == nil {
 		doc.headings(phaseHeading)
 	}
-	if err := checkCount(doc.drafts); err != nil {
+	if tooLong != nil && len(doc.drafts) <= maxTasks {
+		return nil, tooLong
+	} else if err := checkCount(doc.drafts); err != nil {
 		return nil, err
 	}
 	for i, s := range doc.spans {

@@ -8,40 +8,66 @@ import (
 	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/text"
 	"github.com/yuin/goldmark/v2/util"
+
+	"github.com/hookmgr/hookmgr/policy/note"
 )
 
-// maxDepth bounds the nesting of blocks, since the parser's cost for a line grows with it.
-const maxDepth = 40
+const (
+	// maxDepth bounds the nesting of blocks, since the parser's cost for a line grows with it.
+	maxDepth = 40
+	// maxBlocks bounds memory: 16 MiB of tiny list items would take gigabytes.
+	maxBlocks = 1_000_000
+)
 
-// parse finds the blocks of a Markdown text. Inline markup is left as it is.
-func parse(source string) ast.Node {
+// parse finds the blocks of a Markdown text. Inline markup is left as it is. With an error, it returns those up to maxBlocks.
+func parse(source string) (ast.Node, error) {
 	fences := &nestingFences{BlockParser: parser.NewFencedCodeBlockParser()}
-	if root := parseWith(source, fences); !fences.unbalanced {
-		return root
+	if root, err := parseWith(source, fences); !fences.unbalanced {
+		return root, err
 	}
 	return parseWith(source, fences.BlockParser)
 }
 
-func parseWith(source string, fences parser.BlockParser) ast.Node {
+func parseWith(source string, fences parser.BlockParser) (ast.Node, error) {
 	var blocks []util.PrioritizedValue[parser.BlockParser]
+	count := 0
 	for i, p := range []parser.BlockParser{
-		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), shallow{parser.NewListParser()},
-		parser.NewListItemParser(), parser.NewCodeBlockParser(), parser.NewATXHeadingParser(), fences,
-		shallow{parser.NewBlockquoteParser()}, loneTags{parser.NewHTMLBlockParser()}, parser.NewParagraphParser(),
+		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), parser.NewListParser(), parser.NewListItemParser(),
+		parser.NewCodeBlockParser(), parser.NewATXHeadingParser(), fences, parser.NewBlockquoteParser(),
+		loneTags{parser.NewHTMLBlockParser()}, parser.NewParagraphParser(),
 	} {
-		blocks = append(blocks, util.Prioritized(p, i))
+		blocks = append(blocks, util.Prioritized[parser.BlockParser](bounded{p, &count}, i))
 	}
-	return parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(blocks...)).Parse([]byte(source))
+	root := parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(blocks...)).Parse([]byte(source))
+	if count > maxBlocks {
+		return root, note.TooManyBlocks.With().Of(maxBlocks)
+	}
+	return root, nil
 }
 
-// shallow opens no block below maxDepth.
-type shallow struct{ parser.BlockParser }
+// bounded opens no block beyond maxBlocks, and only paragraphs beyond maxDepth. A list that is open still gets its items.
+type bounded struct {
+	parser.BlockParser
+	count *int
+}
 
-func (p shallow) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	if len(pc.OpenedBlocks()) >= maxDepth {
+func (p bounded) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	if parent.Kind() != ast.KindList && (*p.count > maxBlocks || len(pc.OpenedBlocks()) >= maxDepth && p.Trigger() != nil) {
 		return nil, parser.NoChildren
 	}
-	return p.BlockParser.Open(parent, reader, pc)
+	node, state := p.BlockParser.Open(parent, reader, pc)
+	if node != nil {
+		*p.count++
+	}
+	return node, state
+}
+
+// Continue closes every block at maxBlocks, which ends the parse.
+func (p bounded) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
+	if *p.count > maxBlocks {
+		return parser.Close
+	}
+	return p.BlockParser.Continue(node, reader, pc)
 }
 
 // loneTags keeps a tag such as <details> from hiding the lines after it, as a comment or <pre> does.

@@ -124,7 +124,9 @@ func slug(title string) string {
 // byStatus reads a status field.
 func byStatus(status string) *note.Note {
 	switch strings.ReplaceAll(slug(status), "-", "") {
-	case "", "open", "opened", "reopened", "pending", "todo", "new", "ready", "backlog", "planned", "notstarted",
+	case "":
+		return byMark(plain.Line(status, 40))
+	case "open", "opened", "reopened", "pending", "todo", "new", "ready", "backlog", "planned", "notstarted",
 		"inprogress", "started", "doing", "active", "blocked", "false":
 		return nil
 	case "done", "closed", "complete", "completed", "finished", "resolved", "merged", "passed", "true":

@@ -72,6 +72,7 @@ var readings = []struct{ name, text, want string }{
 	{"tags", `{"master":{"tasks":[{"id":1,"title":"a","subtasks":[{"id":1}]},{"id":2,"title":"b","dependencies":["1.1"]}]},
 		"v2":{"tasks":[{"id":1,"title":"c"},{"id":2,"title":"d","dependencies":[1]},{"id":3,"title":"e","status":"review"},{"id":4,"title":"f","status":"deferred"}]}}`,
 		"1 2<1 v2-1 v2-2<v2-1 v2-3:unknown-mark v2-4:dropped"},
+	{"statuses", `[{"title":"a","status":"✅"},{"title":"b","status":"?"},{"title":"c","state":{"name":"In Progress"}}]`, "a:done b:unknown-mark c"},
 	{"beads", `{"id":"b-x","title":"a"}` + "\n\n" + `{"id":"b-y","title":"b","dependencies":[{"depends_on_id":"b-x","type":"blocks"},{"depends_on_id":"b-z","type":"related"}]}` + "\n{}",
 		"b-x b-y<b-x task:empty"},
 	{"issues", `[{"number":4,"title":"a","body":"## Blocked by\r\n- #2\r\n- [ ] #77\r\n## Notes\r\n- #3"},{"number":3,"title":"b","body":"Blocks #2"},{"number":2,"title":"c","body":null},
@@ -139,9 +140,9 @@ func TestTitleTextAndIssue(t *testing.T) {
 	}
 }
 
-func repeated(format string, from, to int) string {
+func repeated(format string, count int) string {
 	var text strings.Builder
-	for i := from; i <= to; i++ {
+	for i := 1; i <= count; i++ {
 		fmt.Fprintf(&text, format, i)
 	}
 	return text.String()
@@ -149,16 +150,22 @@ func repeated(format string, from, to int) string {
 
 func TestTheLimitOnTasks(t *testing.T) {
 	for _, format := range []string{"- [ ] a %d\n", "## Task %d\n", "{\"title\":\"a %d\"}\n"} {
-		if p, err := Read(repeated(format, 1, maxTasks), false); len(p.Tasks) != maxTasks {
+		if p, err := Read(repeated(format, maxTasks), false); len(p.Tasks) != maxTasks {
 			t.Errorf("%q at the limit: %d tasks, %v", format, len(p.Tasks), err)
 		}
-		if _, err := Read(repeated(format, 1, maxTasks+1), false); err == nil || note.From(err).Kind != note.TooManyTasks {
+		if _, err := Read(repeated(format, maxTasks+1), false); err == nil || note.From(err).Kind != note.TooManyTasks {
 			t.Errorf("%q over the limit: %v", format, err)
 		}
 	}
 }
 
-var longPhases = "## Phase 1\n" + repeated("- [ ] a %d\n", 1, 1000) + "## Phase 2\n" + repeated("- [ ] b %d\n", 1, 1000)
+func TestAPlanCutShortIsRefused(t *testing.T) {
+	if got := reading("- [ ] a\n\n"+strings.Repeat("***\n", maxBlocks)+"- [ ] b", false); got != "too-many-blocks: " {
+		t.Errorf("got %s", got)
+	}
+}
+
+var longPhases = "## Phase 1\n" + repeated("- [ ] a %d\n", 1000) + "## Phase 2\n" + repeated("- [ ] b %d\n", 1000)
 
 func TestLongPhasesMeetAtOneTask(t *testing.T) {
 	p, err := Read(longPhases, false)

@@ -118,7 +118,8 @@ func (s *statements) names(st statement, text string) {
 			previous, name, spans, known = from, to, true, true
 		}
 		isCount := strings.Trim(name, "0123456789") == "" && (!st.firm || next != nil && next[0] == " " && plain.Pattern(`^ \pL`).MatchString(plain.Head(text, 8)))
-		if !strings.ContainsAny(name, "0123456789") && !(known && strings.Contains(name, "-")) || !marked && (isCount || !known && !st.firm) {
+		isID := strings.ContainsAny(name, "0123456789") || known && strings.Contains(name, "-")
+		if !isID || !marked && (isCount || !known && !st.firm) {
 			return
 		}
 		if spans && s.isRange(st.subject, previous, name) {

@@ -27,6 +27,8 @@ type span struct{ start, end int }
 
 // readMarkdown takes task headings for the tasks. Failing those it takes boxes, and failing those, numbered steps.
 func readMarkdown(source string) (*graph, error) {
+	// Pasted text has no-break spaces, after which a marker would be no marker.
+	source = strings.ReplaceAll(source, "\u00a0", " ")
 	root, tooLong := parse(source)
 	doc := &document{source: source, root: root}
 	if doc.headings(taskHeading); doc.drafts == nil {

@@ -44,6 +44,7 @@ var readings = []struct{ name, text, want string }{
 	{"boxes under other blocks", "<details>\n- [ ] a\n</details>\n\n- Wheels\n  - [ ] b\n- Manual:\n  - [ ] c\n\n> - [ ] d", "a b c:for-person d"},
 	{"phases", "## Phase 1\n- [ ] a\n- [ ] b\n## Phase 2\n- [x] c\n## Phase 3\n- [ ] d\n- [ ] e\n## Later\n- [ ] f", "a b c:done d<a,b e<a,b f"},
 	{"a phase with no box", "## Phase 1\nBuild it.\n## Tests\n- [ ] a", "a (lines-not-read: 1)"},
+	{"no-break spaces", "-\u00a0[\u00a0]\u00a0a\n##\u00a0Manual\n- [ ] b", "a b:for-person"},
 	{"ordered list", "1. [ ] a\n1. [x] b\n1. [ ] c", "1 2:done 3<1"},
 	{"parallel", "## Phase 1\n- [ ] T001 a\n- [ ] T002 [P] b\n- [ ] T003 [US1] [P] c\n## Phase 2\n- [ ] T004 [P] d\n- [x] T005 e\n- [ ] T006 [P] f",
 		"T001 T002<T001 T003<T001 T004<T002,T003 T005:done T006<T004"},

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy/goal"
@@ -122,7 +123,7 @@ func (p *pass) settleOffer() {
 		return
 	}
 	s.OfferedTo = ""
-	if next := p.facts.Peek(to); next == nil || next.Journal() != s.Journal() && next.MovedTo == "" {
+	if !p.taken(to) {
 		return
 	}
 	if s.Goal.Stands() {
@@ -132,6 +133,17 @@ func (p *pass) settleOffer() {
 	s.Mail, s.TurnedOff, s.MovedTo, s.Thread = mail.Box{}, nil, to, s.ID+"-after"
 	p.save(Durable, true)
 	p.save(Forget, !s.Running())
+}
+
+// taken reports whether a session has taken this one's goal. It may have passed it on since, and been forgotten.
+func (p *pass) taken(by string) bool {
+	if next := p.facts.Peek(by); next != nil {
+		return next.Journal() == p.s.Journal() || next.MovedTo != ""
+	}
+	return slices.ContainsFunc(p.facts.IDs(), func(id string) bool {
+		other := p.facts.Peek(id)
+		return id != p.s.ID && other != nil && other.Journal() == p.s.Journal() && other.OfferedTo == ""
+	})
 }
 
 // dropGoal removes the goal and all that is kept for it.

@@ -30,7 +30,7 @@ var slips = []mutation{
 	{bounded, "one new call counts as progress", "progress/progress.go", "c.NewResults >= several", "c.NewResults > 0"},
 	{bounded, "a loop inside a turn is never halted", "progress/progress.go", "brake = Halt", "brake = Leave"},
 	{rolloverEnds, "an overdue rollover is not noticed", "limits.go", "&& !s.Launch.Awaited(p.now) {", "&& false {"},
-	{oneSession, "the previous session keeps a goal that was taken", "move.go", "next == nil || next.Journal()", "true || next.Journal()"},
+	{oneSession, "the previous session keeps a goal that was taken", "move.go", "if !p.taken(to) {", "if true {"},
 }
 
 func TestMutationsAreCaught(t *testing.T) {

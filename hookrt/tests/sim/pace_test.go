@@ -21,6 +21,9 @@ type pace struct {
 	// due is the end of the latest wait, and failing means that it is a wait for the API.
 	due     time.Duration
 	failing bool
+	// length is that of the whole wait, which outlives a process, and stated means that it ends at a time on the clock.
+	length time.Duration
+	stated bool
 	// floor is set from Esc until the operator gives the floor back.
 	floor *floor
 }
@@ -134,7 +137,7 @@ func (c *client) failed(r reply) {
 		wait = max(wait, c.leftToWait())
 	}
 	c.hold("a "+string(c.api.kind), wait, r.runs > 0)
-	p.failing = true
+	p.failing, p.stated = true, c.api.reset != nil
 }
 
 // wakeKilled notes a wake that hookmgr believes it has given. It is a cycle that ends unseen.
@@ -146,6 +149,9 @@ func (c *client) wakeKilled() {
 }
 
 func (c *client) hold(why string, wait time.Duration, seen bool) {
+	if c.leftToWait() == 0 {
+		c.pace.length = 0
+	}
 	c.rest(why, wait, seen)
-	c.pace.due = c.vigil.due
+	c.pace.due, c.pace.length, c.pace.stated = c.vigil.due, max(c.pace.length, wait), false
 }

@@ -100,8 +100,11 @@ func (n *night) floorReturned() {
 func (n *night) clockMoved(d time.Duration) {
 	v := &n.main.vigil
 	delay := func(length time.Duration) time.Duration { return min(d, length+tick) + tick }
-	later := delay(max(v.due-v.since, 0))
-	if n.api.reset != nil {
+	later, waits := delay(max(v.due-v.since, 0)), n.t < n.pace.due+tick
+	if waits {
+		later = max(later, delay(n.pace.length))
+	}
+	if n.api.reset != nil || waits && n.pace.stated {
 		later = d + tick
 	}
 	v.known, v.due, v.heard = v.known+delay(tick), v.due+later, v.heard+delay(n.every())

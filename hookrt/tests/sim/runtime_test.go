@@ -3,12 +3,14 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/fake"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/plain"
+	"github.com/hookmgr/hookmgr/policy/record"
 	"github.com/hookmgr/hookmgr/statefile"
 )
 
@@ -39,11 +41,14 @@ func (n *night) judgePass(c *client, event policy.Event, out fake.Outcome) {
 		n.tracePass(c, event, out)
 	}
 	h, isHook := event.(policy.Hook)
-	if (h.Wake || h.Command != "") && strings.Contains(out.Answer.Say, objectiveMark) {
+	// An Esc that is not on disk yet still counts once it is.
+	armed := strings.Contains(out.Answer.Say, objectiveMark)
+	escToCome := slices.ContainsFunc(c.unwritten, func(l line) bool { return l.record.Kind == record.Interrupt })
+	if (h.Wake || h.Command != "") && armed && !escToCome {
 		// Whoever starts a turn for the goal does not take the floor to be the operator's.
 		n.floorReturned()
 	}
-	if (h.Wake || h.Name == policy.Stop) && strings.Contains(out.Answer.Say, objectiveMark) {
+	if (h.Wake || h.Name == policy.Stop) && armed && !escToCome {
 		n.pace.remark = false
 	}
 	if out.Answer.Halt && c == n.main {

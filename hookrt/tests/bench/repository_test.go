@@ -27,7 +27,8 @@ func BenchmarkRepository(b *testing.B) {
 				cycles++
 				m.WriteFile(file(0), fmt.Sprint("cycle ", cycles))
 				m.WriteFile(file(size.files), fmt.Sprint("cycle ", cycles))
-				// With no tool call in the cycle, only what git saw keeps it from the back-off.
+				// With the same call in each cycle, only what git saw keeps it from the back-off.
+				s.send(s.hook("PostToolBatch", ""))
 				return s.afterCycle(s.hook("Stop", continued))
 			})
 			compare(b, stop, m.empty(), "the empty program", size.limit)

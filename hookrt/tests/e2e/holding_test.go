@@ -198,8 +198,8 @@ func TestStartSaysWhatWouldSpoilTheNight(t *testing.T) {
 	n.Eventually("the client to take up the new hooks", func() bool {
 		// A client that has only just started can miss a change.
 		n.WriteFile(settings, n.ReadFile(settings)+"\n")
-		n.Never("a request that nobody asked for", 2*time.Second, func() bool { return s.Status() == "busy" })
 		from := n.API.Count()
+		n.Never("a request that nobody asked for", 2*time.Second, func() bool { return n.API.Count() > from })
 		s.Submit("hello")
 		n.API.WaitCount(from + 1)
 		s.WaitStatus("idle")

@@ -133,32 +133,12 @@ func (p *pass) activate() {
 	p.s.Alerts.Clear(alert.Ended, alert.API)
 }
 
-func (p *pass) resume() error {
-	err := p.canGoOn()
-	if err == nil {
-		p.activate()
-		p.tell(note.GoingOn.With(note.Excerpt(p.s.Goal.Objective.Text)), note.RunsUntil.With())
-	}
-	return err
-}
-
 func (p *pass) extend(text string) error {
 	objective := p.s.Goal.Objective
 	if objective.Text += "\n" + text; len(objective.Text) > grammar.MaxText {
 		return note.ObjectiveTooLong.With()
 	}
 	return p.changeObjective(objective, note.ObjectiveAdded, text)
-}
-
-func (p *pass) pause() error {
-	g := p.s.Goal
-	if p.endIfWindingDown(); !g.Stands() {
-		return note.AlreadyEnded.Because(g.Why)
-	}
-	p.pauseGoal(note.OperatorPaused)
-	p.tell(note.GoalPaused.With(note.Excerpt(g.Objective.Text)))
-	p.tellOfRunningTurn()
-	return nil
 }
 
 func (p *pass) shift(c grammar.Shift, by caller.Actor) error {

@@ -49,6 +49,23 @@ func byMark(mark string) *note.Note {
 	return skip(note.UnknownMark, "["+mark+"]")
 }
 
+// box returns the box of a list item's first line.
+func (l line) box() (b box, ok bool) {
+	if !l.item {
+		return box{}, false
+	}
+	return boxOf(strings.TrimSpace(strings.ReplaceAll(plain.Head(l.text, 200), "**", "")))
+}
+
+// marks returns the edit that ticks a line's box. One that is optional or dropped stays, since it may not have been done.
+func (l line) marks(b box) []edit {
+	m := plain.Pattern(`\[([^\[\]]{0,12}?)\\?\]`).FindStringSubmatchIndex(plain.Head(l.text, 200))
+	if m == nil || b.reason != nil && b.reason.Kind != note.UnknownMark {
+		return nil
+	}
+	return []edit{{span{l.start + m[2], l.start + m[3]}, "x"}}
+}
+
 // isStruck reports whether a title is struck through, and not only a word that is then corrected.
 func isStruck(title string) bool {
 	if !strings.Contains(title, "~~") {
@@ -60,8 +77,10 @@ func isStruck(title string) bool {
 // section is a heading, with what it and those above it say of the tasks below.
 type section struct {
 	level, phase int
-	criteria     bool
-	reason       *note.Note
+	// name is the phaseName of its own heading, if that has one.
+	name     string
+	criteria bool
+	reason   *note.Note
 }
 
 // sections follows the headings of a document.
@@ -83,16 +102,23 @@ func (s *sections) current() section {
 	return s.open[len(s.open)-1]
 }
 
+func (s *sections) names() (names []string) {
+	for _, above := range s.open {
+		names = append(names, above.name)
+	}
+	return names
+}
+
 func (s *sections) enter(level int, words string) {
 	for s.current().level >= level {
 		s.open = s.open[:len(s.open)-1]
 	}
 	next := s.current()
-	next.level, words = level, plain.Head(words, 200)
+	next.level, next.name, words = level, "", plain.Head(words, 200)
 	struck := isStruck(words)
-	if m := plain.Pattern(phaseHeading).FindString(words); m != "" {
+	if m := plain.Pattern(phaseHeading).FindStringSubmatchIndex(words); m != nil {
 		s.phases++
-		next.phase, words = s.phases, words[len(m):]
+		next.phase, next.name, words = s.phases, phaseName(words[m[3]:max(m[5], m[7])]), words[m[1]:]
 	}
 	says := func(form string) bool {
 		return words != "" && plain.Pattern(`(?i)^\PL*(?:`+form+`)`).MatchString(words)
@@ -113,14 +139,18 @@ func (s *sections) enter(level int, words string) {
 func (doc *document) checklist() {
 	var s sections
 	starts := map[int]int{}
-	doc.barePhases = map[int]bool{}
+	doc.strays = map[int]bool{}
 	for node := range doc.root.Children() {
+		if doc.isIndented(node) {
+			doc.extend(node)
+			continue
+		}
 		switch node := node.(type) {
 		case *ast.Heading:
 			before := s.phases
 			if s.enter(node.Level, wordsOf(doc.source, node)); s.phases > before {
 				starts[s.phases] = startOf(doc.source, node)
-				doc.barePhases[starts[s.phases]] = true
+				doc.strays[starts[s.phases]] = true
 			}
 		case *ast.Paragraph:
 			last := node.Source()[len(node.Source())-1]
@@ -130,7 +160,7 @@ func (doc *document) checklist() {
 			doc.boxes(node, &s)
 			for _, above := range s.open {
 				if start, ok := starts[above.phase]; ok && len(doc.drafts) > before {
-					delete(doc.barePhases, start)
+					delete(doc.strays, start)
 				}
 			}
 		}
@@ -165,27 +195,80 @@ func (doc *document) boxes(node ast.Node, s *sections) {
 			continue
 		}
 		words := wordsOf(doc.source, item.FirstChild())
-		if b, ok := boxOf(words); ok && ofBoxes {
+		switch b, ok := boxOf(words); {
+		case doc.isIndented(item):
+			doc.extend(item)
+		case ok && ofBoxes:
 			number := ""
 			if list.IsOrdered() {
 				number = strconv.Itoa(list.Start + place - 1)
 			}
-			doc.addBox(item, b, number, s.current())
-		} else if item.ChildCount() > 1 {
+			doc.addBox(item, b, number, s)
+		case ofBoxes && !list.IsOrdered() && doc.follows(item) && doc.drafts[len(doc.drafts)-1].ID != "" && !doc.hasBox(item):
+			// These are a numbered task's details, left unindented.
+			doc.extend(item)
+		case item.ChildCount() > 1:
 			// An item with no box is the heading of those under it.
 			level := max(s.current().level, labelLevel) + 1
 			s.enter(level, words)
 			doc.boxes(item, s)
 			s.open = s.open[:len(s.open)-1]
-		} else if words == "" {
+		case words == "":
 			doc.boxes(item, s)
+		case ofBoxes && doc.follows(item):
+			doc.strays[startOf(doc.source, item)] = true
 		}
 	}
 }
 
+func (doc *document) hasBox(node ast.Node) (has bool) {
+	prose(doc.source, node, func(l line) {
+		b, _ := l.box()
+		has = has || b.certain
+	})
+	return has
+}
+
+// follows reports whether a block comes straight after the last task.
+func (doc *document) follows(node ast.Node) bool {
+	return doc.spans != nil && doc.spans[len(doc.spans)-1].end == startOf(doc.source, node)
+}
+
+// isIndented reports whether a block is written under the last task, though by too little for Markdown to nest it, as two
+// spaces are under "1.". A list is judged item by item.
+func (doc *document) isIndented(node ast.Node) bool {
+	indent := func(at int) int {
+		head := plain.Head(doc.source[at:], 80)
+		return len(head) - len(strings.TrimLeft(head, " "))
+	}
+	if node.Kind() == ast.KindList || !doc.follows(node) {
+		return false
+	}
+	last := doc.spans[len(doc.spans)-1]
+	return indent(last.end) >= indent(last.start)+2
+}
+
+// extend adds a block to the last task, with the boxes in it.
+func (doc *document) extend(node ast.Node) {
+	d := &doc.drafts[len(doc.drafts)-1]
+	doc.spans[len(doc.spans)-1].end = endOf(doc.source, node)
+	prose(doc.source, node, func(l line) {
+		b, _ := l.box()
+		if !b.certain {
+			return
+		}
+		d.marks = append(d.marks, l.marks(b)...)
+		if part, _ := numberOf(b.words); isPart(part, d.ID) {
+			d.parts = append(d.parts, part)
+		} else if d.Title == "" {
+			d.Title = oneLine(b.words)
+		}
+	})
+}
+
 // numberOf splits the words of a box into its id, if it has one, and the rest.
 func numberOf(words string) (id, rest string) {
-	m := plain.Pattern(`^(?:~~)?(?:(?i:task|step) #?(\d+(?:\.\d+)*[a-z]?)|\[?(T-?\d+(?:\.\d+)*[a-z]?|TASK-\d+)\]?|(\d+(?:\.\d+)+[a-z]?)|(\d+[a-z]?)[.):])[.):]?(?: |$)`).
+	m := plain.Pattern(`^(?:~~)?(?:(?i:task|step) #?(\d+(?:\.\d+)*[a-z]?)|\[?(T-?\d+(?:\.\d+)*[a-z]?|TASK-\d+)\]?|(\d+(?:\.\d+)+[a-z]?)|(\d+[a-z]?)[.):]|` + milestoneID + `(?:[.):]| [-–—]))[.):]?(?: |$)`).
 		FindStringSubmatch(plain.Head(words, 64))
 	if m == nil {
 		return "", words
@@ -194,23 +277,14 @@ func numberOf(words string) (id, rest string) {
 }
 
 // addBox adds a box as a task, or to the last one if that is 2. and this an unindented 2.1.
-func (doc *document) addBox(item ast.Node, b box, number string, in section) {
+func (doc *document) addBox(item ast.Node, b box, number string, in *sections) {
 	id, rest := numberOf(b.words)
-	where, last := span{startOf(doc.source, item), endOf(doc.source, item)}, len(doc.drafts)-1
-	if last >= 0 && doc.spans[last].end == where.start && strings.HasPrefix(id, doc.drafts[last].ID+".") {
-		doc.drafts[last].parts, doc.spans[last].end = append(doc.drafts[last].parts, id), where.end
+	if doc.follows(item) && strings.HasPrefix(id, doc.drafts[len(doc.drafts)-1].ID+".") {
+		doc.extend(item)
 		return
 	}
-	d := titled(cmp.Or(id, number), rest)
-	prose(doc.source, item, func(l line) {
-		if sub, _ := boxOf(strings.ReplaceAll(plain.Head(l.text, 200), "**", "")); l.item && sub.certain {
-			if part, _ := numberOf(sub.words); part != id && isPart(part, d.ID) {
-				d.parts = append(d.parts, part)
-			} else if d.Title == "" {
-				d.Title = oneLine(sub.words)
-			}
-		}
-	})
-	d.phase, d.Skipped = in.phase, cmp.Or(b.reason, byTitle(d.Title), in.reason)
-	doc.add(d, where)
+	doc.add(titled(cmp.Or(id, number), rest), span{start: startOf(doc.source, item)})
+	doc.extend(item)
+	d := &doc.drafts[len(doc.drafts)-1]
+	d.phase, d.within, d.Skipped = in.current().phase, in.names(), cmp.Or(b.reason, byTitle(d.Title), in.current().reason)
 }

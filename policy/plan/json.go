@@ -20,6 +20,29 @@ type entry struct {
 	fields map[string]gjson.Result
 	// list is the name of the field that holds it, and scope that of the object around that, such as a Task Master tag.
 	list, scope string
+	// inRow says that it is one of several values at the top, as in JSON Lines.
+	inRow bool
+}
+
+// statusFields are the fields that say how a task stands.
+var statusFields = []string{"passes", "done", "completed", "closed", "status", "state"}
+
+// fromTracker tells an issue from a task that was written as a plan, whose number is no issue's.
+func (e entry) fromTracker() bool {
+	has := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return e.fields[name].Exists() })
+	}
+	bare := e.list == "" || e.list == "items"
+	return !has("passes") && (e.list == "issues" || has("issuetype", "iid", "identifier") || e.inRow && has("id") ||
+		has("number") && has("body") || bare && has("number", "body"))
+}
+
+// status returns one of the statusFields, or its name where it is an object.
+func (e entry) status(field string) gjson.Result {
+	if name := e.fields[field].Get("name"); e.fields[field].IsObject() && name.Str != "" {
+		return name
+	}
+	return e.fields[field]
 }
 
 func fieldName(key string) string {
@@ -46,7 +69,10 @@ func (e entry) dependencies() gjson.Result {
 
 // readJSON reads one JSON value or several in a row, each a task, an array of tasks or an object that holds such arrays.
 func readJSON(text string) (*graph, error) {
-	var found entries
+	var (
+		found   entries
+		context strings.Builder
+	)
 	for decoder := json.NewDecoder(strings.NewReader(text)); len(found) <= maxTasks; {
 		var raw json.RawMessage
 		if err := decoder.Decode(&raw); errors.Is(err, io.EOF) {
@@ -54,11 +80,16 @@ func readJSON(text string) (*graph, error) {
 		} else if err != nil {
 			return nil, badJSON(text, int(decoder.InputOffset()), err)
 		}
-		switch value := gjson.ParseBytes(raw); {
+		value := gjson.ParseBytes(raw)
+		value.Index = int(decoder.InputOffset()) - len(raw)
+		switch {
 		case value.IsArray():
 			found.addAll(value, "", "")
 		case value.Get("id").Exists() && value.Get("title").Exists() && decoder.More(), !found.addLists(value, "", true):
-			found.add(value, "", "")
+			found = append(found, newEntry(value, "", ""))
+			found[len(found)-1].inRow = len(found) > 1 || decoder.More()
+		default:
+			describe(&context, value, 0)
 		}
 	}
 	// A list of stories or tasks is a sequence unless it states dependencies. One of issues never is.
@@ -72,7 +103,12 @@ func readJSON(text string) (*graph, error) {
 		return nil, err
 	}
 	g := newGraph(drafts)
+	g.context, g.tracker = unixLines(context.String()), slices.ContainsFunc(found, entry.fromTracker)
+	usual := found.usualStatus()
 	for i, e := range found {
+		if !g.tracker {
+			drafts[i].marks = e.marks(usual)
+		}
 		for _, name := range references(e.dependencies()) {
 			g.link(i, name, false)
 		}
@@ -87,7 +123,7 @@ func readJSON(text string) (*graph, error) {
 			prose(body, root, func(l line) { s.read(i, l) })
 		}
 	}
-	return g, nil
+	return g, g.checkMentions()
 }
 
 // badJSON names the line of an error in the value that begins at start.
@@ -102,8 +138,8 @@ func badJSON(text string, start int, err error) error {
 // entries stops growing once it is over the limit.
 type entries []entry
 
-func (found *entries) add(value gjson.Result, list, scope string) {
-	e := entry{value, map[string]gjson.Result{}, list, scope}
+func newEntry(value gjson.Result, list, scope string) entry {
+	e := entry{value: value, fields: map[string]gjson.Result{}, list: list, scope: scope}
 	if value.Type == gjson.String {
 		e.fields["title"] = value
 	} else if value.IsObject() {
@@ -111,12 +147,12 @@ func (found *entries) add(value gjson.Result, list, scope string) {
 			e.fields[fieldName(key.Str)] = field
 		}
 	}
-	*found = append(*found, e)
+	return e
 }
 
 func (found *entries) addAll(array gjson.Result, list, scope string) {
 	array.ForEach(func(_, value gjson.Result) bool {
-		found.add(value, list, scope)
+		*found = append(*found, newEntry(value, list, scope))
 		return len(*found) <= maxTasks
 	})
 }
@@ -142,7 +178,7 @@ func (found *entries) addLists(object gjson.Result, scope string, top bool) (has
 func (e entry) draft() draft {
 	d := draft{scope: e.scope, rank: e.get("priority").Num}
 	d.ID = oneLine(e.get("number", "iid", "identifier", "key", "id").String())
-	if number := e.get("number", "iid"); number.Type == gjson.Number {
+	if number := e.get("number", "iid"); number.Type == gjson.Number && e.fromTracker() {
 		d.Issue = new(number.Int())
 	}
 	// A lone object with only a name or a description is some other file, such as package.json.
@@ -152,18 +188,18 @@ func (e entry) draft() draft {
 	}
 	var text strings.Builder
 	for key, value := range e.value.ForEach {
+		label := ""
 		if key.Str != "" {
-			text.WriteString(key.Str + ": ")
+			label = key.Str + ":"
 		}
-		text.WriteString(value.String() + "\n")
+		outline(&text, "", label, value)
 	}
 	d.Text = strings.TrimSpace(unixLines(text.String()))
 	for _, part := range references(e.get("subtasks")) {
 		d.parts = append(d.parts, d.ID+"."+strings.TrimPrefix(part, d.ID+"."))
 	}
-	for _, name := range []string{"passes", "done", "completed", "closed", "status", "state"} {
-		status := e.fields[name]
-		d.Skipped = cmp.Or(d.Skipped, byStatus(cmp.Or(status.Get("name").Str, status.String())))
+	for _, field := range statusFields {
+		d.Skipped = cmp.Or(d.Skipped, byStatus(e.status(field).String()))
 	}
 	if reason := byStatus(e.get("statereason").Str); isDone(d.Skipped) && reason != nil && reason.Kind == note.TaskDropped {
 		d.Skipped = reason

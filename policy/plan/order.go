@@ -22,6 +22,8 @@ type graph struct {
 	// named has the tasks that answer to each id or title, and parts the task of each subtask's id.
 	named map[name][]int
 	parts map[name]int
+	// phases has the tasks of each phase, by its phaseName.
+	phases map[string]extent
 	// needs[i][j] says that i depends on j. The row of a task with no dependencies is nil.
 	needs [][]bool
 	// states says which tasks give their own dependencies, in place of the sequence.
@@ -29,7 +31,14 @@ type graph struct {
 	// absent has, for each task, the first few dependencies that are not in the file.
 	absent  [][]string
 	remarks []note.Note
+	context string
+	tracker bool
+	// mentions counts the keywords and names that statements have been searched for.
+	mentions int
 }
+
+// extent is a run of tasks.
+type extent struct{ first, last int }
 
 type name struct{ scope, key string }
 
@@ -47,7 +56,15 @@ func nameOf(scope, text string) name {
 func newGraph(drafts []draft) *graph {
 	n := len(drafts)
 	g := &graph{drafts: drafts, named: map[name][]int{}, parts: map[name]int{}, needs: make([][]bool, n), states: make([]bool, n), absent: make([][]string, n)}
+	g.phases = map[string]extent{}
 	for i, d := range drafts {
+		for _, phase := range d.within {
+			if run, ok := g.phases[phase]; !ok && phase != "" {
+				g.phases[phase] = extent{i, i}
+			} else if ok && run.last == i-1 {
+				g.phases[phase] = extent{run.first, i}
+			}
+		}
 		for _, text := range []string{d.ID, strings.TrimSuffix(d.Title, ".")} {
 			if key := nameOf(d.scope, text); text != "" {
 				g.named[key] = append(g.named[key], i)
@@ -72,6 +89,24 @@ func (g *graph) find(from int, text string) (task int, isPart, ok bool) {
 	return task, true, ok
 }
 
+// extentOf returns the task or the phase that a name means.
+func (g *graph) extentOf(from int, text string) (run extent, ok bool) {
+	if task, _, ok := g.find(from, text); ok {
+		return extent{task, task}, true
+	}
+	run, ok = g.phases[phaseName(text)]
+	return run, ok
+}
+
+// phaseName makes "Phases 1" and "phase-1" the same, and also "Milestone 0" and "M0".
+func phaseName(text string) string {
+	m := plain.Pattern(`^(?:(phase|stage|sprint|wave)s?|milestones?[ -]?m?|m)[ -]?#?(.+)`).FindStringSubmatch(strings.ToLower(plain.Head(text, 64)))
+	if m == nil {
+		return ""
+	}
+	return m[1] + " " + m[2]
+}
+
 func (g *graph) need(task, first int, reversed bool) {
 	if reversed {
 		task, first = first, task
@@ -83,9 +118,15 @@ func (g *graph) need(task, first int, reversed bool) {
 }
 
 // link makes a task depend on the one named, or the reverse, and reports whether that is another task of the file.
+// A phase stands for its tasks, unless it is the task's own.
 func (g *graph) link(task int, text string, reversed bool) bool {
 	other, isPart, ok := g.find(task, text)
-	switch {
+	switch run, isPhase := g.extentOf(task, text); {
+	case !ok && isPhase:
+		if task < run.first || task > run.last {
+			g.linkRange(task, text, text, reversed)
+			return true
+		}
 	case ok && (other != task || !isPart):
 		g.need(task, other, reversed)
 		return true
@@ -96,15 +137,15 @@ func (g *graph) link(task int, text string, reversed bool) bool {
 }
 
 func (g *graph) isRange(task int, from, to string) bool {
-	first, _, hasFirst := g.find(task, from)
-	last, _, hasLast := g.find(task, to)
-	return hasFirst && hasLast && first <= last
+	start, hasStart := g.extentOf(task, from)
+	end, hasEnd := g.extentOf(task, to)
+	return hasStart && hasEnd && start.first <= end.last
 }
 
 func (g *graph) linkRange(task int, from, to string, reversed bool) {
-	first, _, _ := g.find(task, from)
-	last, _, _ := g.find(task, to)
-	for other := first; other <= last; other++ {
+	start, _ := g.extentOf(task, from)
+	end, _ := g.extentOf(task, to)
+	for other := start.first; other <= end.last; other++ {
 		if other != task {
 			g.need(task, other, reversed)
 		}

@@ -16,12 +16,19 @@ const (
 	// MaxBytes is the size of the largest plan. Whoever reads the file stops there.
 	MaxBytes = 16 << 20
 	maxTasks = 2000
+	// maxContext bounds what every task's brief repeats.
+	maxContext = 6000
+	bom        = "\uFEFF"
 )
 
 // Plan is the tasks in file order, with remarks on what the reading assumed or left out.
 type Plan struct {
 	Tasks   []Task
 	Remarks []note.Note
+	// Context is the text that belongs to no task. It ends in … when it is cut.
+	Context string
+	// Tracker says that the plan is a tracker's export, whose text anybody may have written.
+	Tracker bool
 }
 
 // Task is one unit of work.
@@ -29,7 +36,8 @@ type Task struct {
 	// ID is the plan's own, or else the title's first words. A repeated one gets a suffix.
 	ID    string
 	Title string
-	Text  string
+	// Text is all that the plan says under the task, its subtasks included.
+	Text string
 	// Skipped is the reason, or nil for a task that is to be done.
 	Skipped *note.Note
 	// After holds the nearest tasks that come first and are not skipped.
@@ -47,6 +55,10 @@ type draft struct {
 	parts []string
 	// phase is 0 outside all phases.
 	phase int
+	// within has the names of its phase and of those around that.
+	within []string
+	// marks are the edits that make it done.
+	marks []edit
 	// sequential says that it follows all before it, and parallel that it follows the last sequential one.
 	sequential, parallel bool
 	// rank comes before file order in the sequence.
@@ -55,10 +67,6 @@ type draft struct {
 
 // Read reads a plan. With anyOrder, only the dependencies that it states are kept. An error is a note.Note.
 func Read(text string, anyOrder bool) (Plan, error) {
-	text, read := unixLines(text), readMarkdown
-	if plain.Pattern(`^\s*(\{\s*["}]|\[\s*[{"])`).MatchString(text) {
-		read = readJSON
-	}
 	g, err := read(text)
 	if err != nil {
 		return Plan{}, err
@@ -66,11 +74,36 @@ func Read(text string, anyOrder bool) (Plan, error) {
 	if err := g.order(anyOrder); err != nil {
 		return Plan{}, err
 	}
-	p := Plan{Remarks: g.remarks}
+	p := Plan{Remarks: g.remarks, Context: bound(g.context), Tracker: g.tracker}
 	for _, d := range g.drafts {
 		p.Tasks = append(p.Tasks, d.Task)
 	}
 	return p, nil
+}
+
+func read(text string) (*graph, error) {
+	const opening = `\s*(\{\s*["}]|\[\s*[{"])`
+	if text = normal(text); plain.Pattern(`^` + opening).MatchString(text) {
+		return readJSON(text)
+	}
+	g, err := readMarkdown(text)
+	// JSON under a comment or a fence is refused for that, and not for having no tasks.
+	if err != nil && plain.Pattern("^\\s*(/[/*]|```).*\n"+opening).MatchString(text) {
+		return readJSON(text)
+	}
+	return g, err
+}
+
+// normal returns the text that the readers see. Pasted text has no-break spaces, after which a marker would be no marker.
+func normal(text string) string {
+	return strings.ReplaceAll(unixLines(strings.TrimPrefix(text, bom)), "\u00a0", " ")
+}
+
+func bound(context string) string {
+	if context = strings.TrimSpace(context); len(context) > maxContext {
+		return plain.Head(context, maxContext-len("…")) + "…"
+	}
+	return context
 }
 
 func unixLines(text string) string {

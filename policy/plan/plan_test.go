@@ -35,7 +35,7 @@ func reading(text string, anyOrder bool) string {
 var readings = []struct{ name, text, want string }{
 	{"checklist", "- [ ] Oil\n  - [ ] chain\n- [X] Pump\n\n* [ ] Oil\n* [] Oil 2", "oil pump:done oil-3 oil-2"},
 	{"marks", "- [~] a\n- [ ]* b\n- [ ] ~~c~~\n- ~~[ ] d~~\n- ✅ e\n- [WIP] f\n- [x](url) g\n- [ ] ~~old~~ new\n- [ ]",
-		"a:unknown-mark b:optional c:dropped d:dropped e:done f:unknown-mark old-new task:empty"},
+		"a:unknown-mark b:optional c:dropped d:dropped e:done f:unknown-mark old-new task:empty (lines-not-read: 7)"},
 	{"a legend is no list of boxes", "- [ ] a\n\n## Notes\n- [P] means parallel", "a"},
 	{"for a person", "- [ ] Manual: ride\n- [ ] Manual gears\n## User manual\n- [ ] a\n## 3. Manual checks\n### Night\n- [ ] b\n## Out of scope\n- [ ] c",
 		"manual-ride:for-person manual-gears a b:for-person c:dropped"},
@@ -44,6 +44,12 @@ var readings = []struct{ name, text, want string }{
 	{"boxes under other blocks", "<details>\n- [ ] a\n</details>\n\n- Wheels\n  - [ ] b\n- Manual:\n  - [ ] c\n\n> - [ ] d", "a b c:for-person d"},
 	{"phases", "## Phase 1\n- [ ] a\n- [ ] b\n## Phase 2\n- [x] c\n## Phase 3\n- [ ] d\n- [ ] e\n## Later\n- [ ] f", "a b c:done d<a,b e<a,b f"},
 	{"a phase with no box", "## Phase 1\nBuild it.\n## Tests\n- [ ] a", "a (lines-not-read: 1)"},
+	{"milestones", "## M0: Frame\n- [ ] a\n## M1 — Wheels\n- [ ] b\n## M3 bolts\n- [ ] c", "a b<a c"},
+	{"milestones as boxes", "- [ ] **M0 — a**\n- [ ] M1: b\n- [ ] M3 bolts", "M0 M1<M0 m3-bolts"},
+	{"milestones as tasks", "## M0: a\n## M1: b\n## M2: c\nDepends on: Milestone 0", "M0 M1<M0 M2<M0"},
+	{"an item that lacks its box", "- [ ] a\n- b\n- [ ] c", "a c (lines-not-read: 2)"},
+	{"boxes indented too little", "1. [ ] a\n  - [ ] b\n2. [ ] c", "1 2<1"},
+	{"a byte order mark", "\uFEFF- [ ] a", "a"},
 	{"no-break spaces", "-\u00a0[\u00a0]\u00a0a\n##\u00a0Manual\n- [ ] b", "a b:for-person"},
 	{"ordered list", "1. [ ] a\n1. [x] b\n1. [ ] c", "1 2:done 3<1"},
 	{"parallel", "## Phase 1\n- [ ] T001 a\n- [ ] T002 [P] b\n- [ ] T003 [US1] [P] c\n## Phase 2\n- [ ] T004 [P] d\n- [x] T005 e\n- [ ] T006 [P] f",
@@ -54,6 +60,7 @@ var readings = []struct{ name, text, want string }{
 	{"headings", "- [ ] x\n## Task 1: a\n- [x] s\n## Task 2: b\n- [x] s\n### Task 2.1\n- [ ] s\n## Task 3: c\n## Task list", "1:done 2 3<2 (lines-not-read: 1)"},
 	{"marked headings", "## ✅ Task 1\n## Task 2: b ✅\n## ~~Task 3~~\n## Task 4 (DONE)\n## Task 5\n- [~] s\n## Task 6\n**Status:** done\n## Task 7: Show a ✓ when done\nStatus: OK",
 		"1:done 2:done 3:dropped 4:done 5:unknown-mark 6:done 7"},
+	{"a subtask's status", "## Task 1\n### Task 1.1\nStatus: done\n## Task 2\nStatus: in_progress\n\nStatus: done", "1 2<1"},
 	{"a title is no task", "# Task 40: Brakes\n## Task 1\n## Task 2", "1 2<1"},
 	{"steps", "## Phase 1\n### Step 1: a\n### Step 2: b", "1 2<1"},
 	{"nested fence", "## Task 1\n´´´md\n´´´sh\nls\n´´´\n## Task 9\n´´´\n## Task 2", "1 2<1 (lines-not-read: 6)"},
@@ -84,6 +91,7 @@ var readings = []struct{ name, text, want string }{
 	{"prose", "# Notes\nAn empty `[ ]` is open.\n- a", "no-tasks: "},
 	{"other JSON", `{"name":"app","description":"An app","dependencies":{}}`, "no-tasks: "},
 	{"broken JSON", "[\n{\"title\":\"a\"},\n]\n", "bad-json: 3, invalid character ']' looking for beginning of value"},
+	{"JSON in a fence", "´´´json\n[{\"title\":\"a\"}]\n´´´", "bad-json: 1, invalid character '`' looking for beginning of value"},
 	{"cut JSONL", "{\"title\":\"a\"}\n{\"title\":", "bad-json: 2, unexpected EOF"},
 	{"cycle", "- [ ] T1 a (depends on T2)\n- [ ] T2 b (depends on T3)\n- [ ] T3 c (depends on T2)", "dependency-cycle: T2 → T3 → T2"},
 	{"a done task breaks a cycle", "- [ ] T1 a (depends on T2)\n- [x] T2 b (depends on T1)", "T1 T2:done"},
@@ -122,6 +130,51 @@ func TestStatements(t *testing.T) {
 	}
 }
 
+func TestADependencyOnAPhase(t *testing.T) {
+	for words, want := range map[string]string{
+		"depends on Phase 1":           "d<a,b",
+		"blocked by phases 1 and B":    "d<a,b,c",
+		"requires Phases 1-B":          "d<a,b,c",
+		"depends on M3":                "d",
+		"depends on Phase 9":           "d (dependency-absent: d, Phase 9)",
+		"depends on phase transitions": "d",
+	} {
+		text := "## Phase 1\n- [ ] a\n### Stage 1\n- [ ] b\n## Phase B\n- [ ] c\n## M3: x\n- [ ] d\n  - " + words
+		if got := reading(text, true); got != "a b c "+want {
+			t.Errorf("%q: got %s, want %s", words, got, want)
+		}
+	}
+}
+
+func TestContextAndTracker(t *testing.T) {
+	for _, tt := range []struct {
+		plan, context string
+		tracker       bool
+	}{
+		{"- [ ] a\n\n---\n- [ ] b\n", "", false},
+		{"# Bike\r\nNo glue.\r\n## Task 1\r\nOil.\r\n## Notes\r\nBe quick.", "# Bike\nNo glue.\n\n## Notes\nBe quick.", false},
+		{"a" + strings.Repeat("é", maxContext) + "\n- [ ] a", "a" + strings.Repeat("é", maxContext/2-2) + "…", false},
+		{`{"project":"Bike","branchName":"b","constraints":["No glue"],"userStories":[{"number":1,"title":"a","passes":false}]}`, "project: Bike\nconstraints:\n  - No glue", false},
+		{`{"master":{"tasks":[{"id":1,"title":"a","description":"b"}],"metadata":{"description":"Bike"}}}`, "description: Bike", false},
+		{`[{"number":1,"title":"a"}]`, "", true},
+		{`[{"title":"a","body":""}]`, "", true},
+		{`{"id":"b-x","title":"a","description":"b","issue_type":"bug"}`, "", true},
+		{`{"id":"b-x","title":"a"}` + "\n" + `{"id":"b-y","title":"b"}`, "", true},
+	} {
+		if p, err := Read(tt.plan, false); err != nil || p.Context != tt.context || p.Tracker != tt.tracker {
+			t.Errorf("%.200q: got %.200q, %t, %v", tt.plan, p.Context, p.Tracker, err)
+		}
+	}
+}
+
+func TestEndlessMentionsAreRefused(t *testing.T) {
+	for _, words := range []string{"depends on ", "1, "} {
+		if got := reading("- [ ] 1. a\n- [ ] 2. b, depends on "+strings.Repeat(words, maxMentions+1), false); !strings.Contains(got, "more than 100000 times") {
+			t.Errorf("%q: got %.200s", words, got)
+		}
+	}
+}
+
 func TestTitleTextAndIssue(t *testing.T) {
 	for _, tt := range []struct {
 		plan, title, text string
@@ -129,7 +182,10 @@ func TestTitleTextAndIssue(t *testing.T) {
 	}{
 		{"# Bike\n- [ ] T1 [P] **Oil** the\n  `**` chain\n\n  ```\n  oil\n  ```\n\n---\n- [ ] b", "Oil the `**` chain", "- [ ] T1 [P] **Oil** the\n  `**` chain\n\n  ```\n  oil\n  ```", 0},
 		{"## Task 1 - Oil\nFirst.\n### How\nThinly.\n\n## Summary", "Oil", "## Task 1 - Oil\nFirst.\n### How\nThinly.", 0},
-		{`[{"id":900,"number":7,"title":"Oil","body":"a\r\nb","steps":["c"]}]`, "Oil", "id: 900\nnumber: 7\ntitle: Oil\nbody: a\nb\nsteps: [\"c\"]", 7},
+		{`[{"id":900,"number":7,"title":"Oil","body":"a\r\nb","steps":["c"]}]`, "Oil", "id: 900\nnumber: 7\ntitle: Oil\nbody: a\nb\nsteps:\n  - c", 7},
+		{`{"tasks":[{"number":7,"title":"Oil","tags":[],"subtasks":[{"title":"a \u0026 \"b\""}]}]}`, "Oil", "number: 7\ntitle: Oil\nsubtasks:\n  -\n    title: a & \"b\"", 0},
+		{"1. [ ] Oil\n  - [ ] chain\n\n  Thinly.\n\nNotes", "Oil", "1. [ ] Oil\n  - [ ] chain\n\n  Thinly.", 0},
+		{"- [ ] 1. Oil\n- thinly\n- [ ] 1.1 chain\n- [ ] 2. Pump", "Oil", "- [ ] 1. Oil\n- thinly\n- [ ] 1.1 chain", 0},
 	} {
 		p, err := Read(tt.plan, false)
 		if err != nil {

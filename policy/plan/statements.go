@@ -1,10 +1,22 @@
 package plan
 
 import (
+	"strconv"
 	"strings"
 
+	"github.com/hookmgr/hookmgr/policy/note"
 	"github.com/hookmgr/hookmgr/policy/plain"
 )
+
+// maxMentions bounds the time that statements take. It allows 50 for each task of the longest plan.
+const maxMentions = 50 * maxTasks
+
+func (g *graph) checkMentions() error {
+	if g.mentions > maxMentions {
+		return note.Verbatim.With("it mentions dependencies more than " + strconv.Itoa(maxMentions) + " times. Split it")
+	}
+	return nil
+}
 
 // statements reads dependencies that are written in words, line by line.
 type statements struct {
@@ -34,7 +46,7 @@ func mayState(text string) bool {
 
 func (s *statements) read(owner int, l line) {
 	states := mayState(l.text)
-	if !states && s.list == nil {
+	if !states && s.list == nil || s.mentions > maxMentions {
 		return
 	}
 	text := strings.TrimSpace(strings.Map(func(r rune) rune {
@@ -57,7 +69,8 @@ func (s *statements) read(owner int, l line) {
 		return
 	}
 	const keywords = `(?i)(?:\b|_)(?:(depends[ -]on|depends upon|dependent on|blocked[ -]by)|(blocks)|(requires)|depends|dependenc(?:y|ies)|prerequisites?)(?:\b|_)[_ ]*(:?)`
-	matches := plain.Pattern(keywords).FindAllStringSubmatchIndex(text, -1)
+	matches := plain.Pattern(keywords).FindAllStringSubmatchIndex(text, maxMentions+1)
+	s.mentions += len(matches)
 	for i, m := range matches {
 		before, rest, colon := strings.TrimRight(plain.Tail(text[:m[0]], 40), " _"), text[m[1]:], m[8] < m[9]
 		if i+1 < len(matches) {
@@ -88,7 +101,7 @@ func (s *statements) read(owner int, l line) {
 // names links a statement's subject to the tasks that a text begins with: "#3", "T004, T007 and T009", "Tasks 1-3", or a title.
 func (s *statements) names(st statement, text string) {
 	const (
-		reference = `(?i)^[\s\[_]*((?:tasks?|issues?|stor(?:y|ies)) +#?|#|https?://\S+/issues/)?((?:[\w.-]+/[\w.-]+#)?[a-z\d]+(?:[._-][a-z\d]+)*)\]?(?:\([^)]*\))?`
+		reference = `(?i)^[\s\[_]*((?:tasks?|issues?|stor(?:y|ies)) +#?|#|https?://\S+/issues/|((?:phase|stage|sprint|wave|milestone)s? +))?((?:[\w.-]+/[\w.-]+#)?[a-z\d]+(?:[._-][a-z\d]+)*)\]?(?:\([^)]*\))?`
 		separator = `(?i)^(?: ?\([^)]*\))?(?: ?(?:(–|\.\.|- |to |through )|, and |[,&+/]|and )| )`
 	)
 	text = strings.TrimLeft(text, " _")
@@ -105,20 +118,23 @@ func (s *statements) names(st statement, text string) {
 		link(title)
 		return
 	}
-	for previous, spans, marked := "", false, false; ; {
+	for previous, phase, spans, marked := "", "", false, false; s.mentions <= maxMentions; s.mentions++ {
 		m := plain.Pattern(reference).FindStringSubmatch(plain.Head(text, 400))
 		if m == nil {
 			return
 		}
-		name := m[2]
+		if m[1] != "" {
+			phase = m[2]
+		}
+		name := phase + m[3]
 		text, marked = text[len(m[0]):], marked || m[1] != ""
 		next := plain.Pattern(separator).FindStringSubmatch(plain.Head(text, 400))
-		_, _, known := s.find(st.subject, name)
-		if from, to, _ := strings.Cut(name, "-"); !known && s.isRange(st.subject, from, to) {
-			previous, name, spans, known = from, to, true, true
+		_, known := s.extentOf(st.subject, name)
+		if from, to, _ := strings.Cut(name, "-"); !known && s.isRange(st.subject, from, phase+to) {
+			previous, name, spans, known = from, phase+to, true, true
 		}
 		isCount := strings.Trim(name, "0123456789") == "" && (!st.firm || next != nil && next[0] == " " && plain.Pattern(`^ \pL`).MatchString(plain.Head(text, 8)))
-		isID := strings.ContainsAny(name, "0123456789") || known && strings.Contains(name, "-")
+		isID := strings.ContainsAny(name, "0123456789") || known && strings.ContainsAny(name, "- ")
 		if !isID || !marked && (isCount || !known && !st.firm) {
 			return
 		}

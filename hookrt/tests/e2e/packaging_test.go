@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"net/http/cgi"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -50,6 +52,25 @@ func TestPluginValidatesAndRunsTheMainJob(t *testing.T) {
 	n := plainNight(t, rig.HookmgrOnPath())
 	n.wantIn("the validation", n.Command(n.dir, "claude", "plugin", "validate", checkout(t, "hooks")).Must(), "passed")
 	n.mainJob(rig.Args("--plugin-dir", checkout(t, "hooks")))
+}
+
+// The client refuses a file:// URL, so git's own server gives the repository on loopback.
+func TestPluginInstallsFromAGitURL(t *testing.T) {
+	n := plainNight(t, rig.HookmgrOnPath())
+	market := n.Project("hookmgr.git")
+	n.Command(market, "cp", "-R", checkout(t, ".claude-plugin"), checkout(t, "hooks"), ".").Must()
+	n.Command(market, "git", "add", ".").Must()
+	n.Command(market, "git", "commit", "-qm", "Add the plugin").Must()
+	n.wantIn("the validation", n.Command(market, "claude", "plugin", "validate", ".").Must(), "Validation passed")
+	server := httptest.NewServer(&cgi.Handler{
+		Path: "/usr/bin/git", Args: []string{"http-backend"}, Env: append(n.Env(), "GIT_PROJECT_ROOT="+n.Home, "GIT_HTTP_EXPORT_ALL=1"),
+	})
+	defer server.Close()
+
+	n.Command(n.dir, "claude", "plugin", "marketplace", "add", server.URL+"/hookmgr.git").Must()
+	n.Command(n.dir, "claude", "plugin", "install", "hookmgr@hookmgr").Must()
+	n.wantIn("doctor", n.Hookmgr(n.dir, "doctor").Stdout, "The plugin is enabled")
+	n.mainJob()
 }
 
 func TestPluginUserAndProjectTogetherArmOnce(t *testing.T) {

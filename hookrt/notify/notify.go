@@ -22,16 +22,22 @@ import (
 const desktopLimit = 3 * time.Second
 
 // Sequence returns the escape sequence for a notification on the terminal that the environment names.
+// Inside tmux the client wraps it for passthrough, and would refuse one that came wrapped.
 func Sequence(text string, getenv func(string) string) string {
 	if text == "" {
 		return ""
 	}
 	text = strings.ReplaceAll(plain.Line(text, 240), ";", ",")
+	// Tmux may drop the notification, but passes a bell on and marks the window. It also puts its own name in TERM_PROGRAM.
+	bell := ""
+	if getenv("TMUX") != "" {
+		bell = "\a"
+	}
 	switch program := getenv("TERM_PROGRAM"); {
 	case getenv("KITTY_WINDOW_ID") != "":
-		return "\x1b]99;;hookmgr: " + text + "\x1b\\"
-	case program == "iTerm.app", program == "WezTerm", getenv("WT_SESSION") != "":
-		return "\x1b]9;hookmgr: " + text + "\a"
+		return "\x1b]99;;hookmgr: " + text + "\x1b\\" + bell
+	case program == "iTerm.app", program == "WezTerm", getenv("WT_SESSION") != "", getenv("LC_TERMINAL") == "iTerm2":
+		return "\x1b]9;hookmgr: " + text + "\a" + bell
 	}
 	// The second bell is for terminals that know no notifications.
 	return "\x1b]777;notify;hookmgr;" + text + "\a\a"

@@ -41,9 +41,11 @@ func TestASequenceIsOneNotification(t *testing.T) {
 		{"KITTY_WINDOW_ID=1", "\x1b]99;;hookmgr: ", "\x1b\\"},
 		{"TERM_PROGRAM=iTerm.app", "\x1b]9;hookmgr: ", "\a"},
 		{"WT_SESSION=1", "\x1b]9;hookmgr: ", "\a"},
+		{"TMUX=1 KITTY_WINDOW_ID=1", "\x1b]99;;hookmgr: ", "\x1b\\\a"},
+		{"TMUX=1 TERM_PROGRAM=tmux LC_TERMINAL=iTerm2", "\x1b]9;hookmgr: ", "\a\a"},
 		{"TERM=xterm", "\x1b]777;notify;hookmgr;", "\a\a"},
 	} {
-		getenv := func(name string) string { return proc.Lookup([]string{terminal.env}, name) }
+		getenv := func(name string) string { return proc.Lookup(strings.Fields(terminal.env), name) }
 		if got := Sequence("", getenv); got != "" {
 			t.Errorf("for no text: %q", got)
 		}

@@ -71,16 +71,16 @@ func sameBytes(a, b string) bool {
 
 // binaryFinding looks for hookmgr the way that the entries do.
 func (o Options) binaryFinding() Finding {
-	path := o.binaryPath()
+	path, fix := o.binaryPath(), "Run "+o.reinstall()+"."
 	if !isExecutable(path) {
 		detail := path + " is missing or cannot be run"
 		if onPath, err := exec.LookPath("hookmgr"); err == nil {
-			return Finding{"binary", Warn, detail + ", so hooks work only where the client's PATH finds " + onPath, fixInstall}
+			return Finding{"binary", Warn, detail + ", so hooks work only where the client's PATH finds " + onPath, fix}
 		}
-		return Finding{"binary", Fail, detail, fixInstall}
+		return Finding{"binary", Fail, detail, fix}
 	}
 	if !sameBytes(path, o.Executable) {
-		return Finding{"binary", Warn, "Hooks run " + path + ", which differs from " + o.Executable, fixInstall}
+		return Finding{"binary", Warn, "Hooks run " + path + ", which differs from " + o.Executable, fix}
 	}
 	return passed("binary", "Hooks run %s", path)
 }

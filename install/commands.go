@@ -101,8 +101,10 @@ func (p *planner) planExcludes() {
 func (p *planner) commandFindings(fix string) (findings []Finding) {
 	for _, command := range hooks.Commands() {
 		path := p.commandPath(User, command.Name)
-		if !p.draft(path).before.exists { // The user's command hides the project's.
-			path = p.commandPath(Project, command.Name)
+		for _, dir := range p.projectFolders() {
+			if !p.draft(path).before.exists { // The user's command hides the project's.
+				path = filepath.Join(dir, ".claude", "commands", command.Name+".md")
+			}
 		}
 		level := Warn
 		if command.Name == "manage" {

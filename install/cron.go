@@ -53,7 +53,7 @@ func (p *planner) planCron(wanted bool) {
 	before, err := readCrontab()
 	switch absent := errors.Is(err, exec.ErrNotFound); {
 	case wanted && absent:
-		p.note("This machine has no crontab. %s. Install cron and run hookmgr install again, or run `hookmgr tick` each minute some other way.", withoutTick)
+		p.note("This machine has no crontab, and no systemd answers for you. %s. Install cron and run hookmgr install again, or run `hookmgr tick` each minute some other way.", withoutTick)
 	case wanted && err != nil:
 		p.fail(fmt.Errorf("%w; mend that, or use --no-cron", err))
 	case wanted:
@@ -76,7 +76,7 @@ func (o Options) cronProblem() string {
 	line, _ := o.cronLine()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
-		return "This machine has no crontab"
+		return "This machine has no crontab, and no systemd timer of hookmgr's"
 	case err != nil:
 		return err.Error()
 	case setLines(table, "", isOurCronLine) == table:

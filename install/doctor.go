@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/hookmgr/hookmgr/hookrt/client"
 )
 
 // Level says how much a finding matters.
@@ -30,15 +32,14 @@ type Finding struct {
 	Fix    string `json:"fix,omitempty"`
 }
 
-const fixInstall = "Run `hookmgr install`."
-
-// Doctor checks whether a session started in o.ProjectDir will be kept working. It writes nothing, and ignores o.Scope.
+// Doctor checks whether a session started in o.ProjectDir will be kept working. It leaves nothing behind, and ignores o.Scope.
 func Doctor(o Options, state State) []Finding {
 	if err := o.checkHome(); err != nil {
 		return []Finding{{"environment", Fail, err.Error(), "Run doctor from an existing folder, with HOME set."}}
 	}
 	p := &planner{Options: o}
-	settings := p.settingsProblems()
+	// The client reads managed files by other rules, and a copy cannot pose as one.
+	settings := p.settingsProblems(func(file client.File) bool { return file.Scope != client.Managed })
 	if len(settings) == 0 {
 		settings = []Finding{passed("settings", "No setting keeps hooks from running")}
 	}
@@ -48,10 +49,13 @@ func Doctor(o Options, state State) []Finding {
 		settings,
 		p.otherHookFindings(),
 		[]Finding{p.binaryFinding(), p.schedulerFinding(state), state.tickFinding()},
+		p.consentFindings(),
 		state.sessionFindings(),
 		[]Finding{p.stateDirFinding()},
 		state.fileFindings(),
-		[]Finding{state.alertFinding(), p.sleepFinding()},
+		[]Finding{state.alertFinding()},
+		p.tmuxFindings(),
+		[]Finding{p.sleepFinding()},
 	)
 }
 

@@ -8,7 +8,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hookmgr/hookmgr/hookrt/client"
-	"github.com/hookmgr/hookmgr/hooks"
 )
 
 func (o Options) clientFinding() Finding {
@@ -45,6 +44,15 @@ func installCommand(scope client.Scope) string {
 	return "`hookmgr install`"
 }
 
+// reinstall returns the command that renews the installation in force here, or else makes the user's.
+func (o Options) reinstall() string {
+	sources := client.Read(o.settingsFiles())
+	if i := slices.IndexFunc(sources, client.Source.HasHookmgr); i >= 0 {
+		return installCommand(sources[i].Scope)
+	}
+	return installCommand(User)
+}
+
 // entryFindings covers the hook entries and the slash commands that go with them.
 func (p *planner) entryFindings() (findings []Finding) {
 	var plugin, seen string
@@ -72,38 +80,9 @@ func (p *planner) entryFindings() (findings []Finding) {
 	}
 	switch {
 	case len(findings) > 0:
-		return append(findings, p.commandFindings("run "+installCommand(scope)+".")...)
+		return slices.Concat(findings, p.uncommittedFindings(), p.commandFindings("run "+installCommand(scope)+"."))
 	case plugin != "":
 		return []Finding{passed("hooks", "The plugin is enabled in %s", plugin)}
 	}
-	return []Finding{{"hooks", Fail, "No settings file for " + p.ProjectDir + " has hookmgr's entries or enables its plugin", fixInstall}}
-}
-
-// settingsProblems lists what, in any settings file, may keep the client from running hookmgr's entries.
-func (p *planner) settingsProblems() (findings []Finding) {
-	var sources client.Sources
-	for _, file := range p.settingsFiles() {
-		d := p.peek(file.Path)
-		// A broken file takes only its own hooks with it.
-		level := Warn
-		if hooks.OwnsHandler(p.draft(file.Path).after.text) {
-			level = Fail
-		}
-		if d.err != nil {
-			findings = append(findings, Finding{"settings", level, d.err.Error(), "Mend it: the client ignores the whole file, hooks included."})
-		}
-		sources = append(sources, client.Source{File: file, JSON: d.root()})
-		for _, flaw := range d.flaws() {
-			finding := Finding{"settings", level, flaw.err.Error(), "Mend it: the client ignores the whole file over it, hooks included."}
-			if !flaw.fatal {
-				finding.Level, finding.Fix = Warn, "Mend it: the client skips that entry, and older clients may ignore the whole file."
-			}
-			findings = append(findings, finding)
-		}
-	}
-	if key, path := sources.HooksDisabledBy(); key != "" {
-		findings = append(findings, Finding{"settings", Fail, key + " in " + path + " turns hookmgr's hooks off",
-			"Remove that setting, or ask whoever manages the file."})
-	}
-	return slices.Compact(findings)
+	return []Finding{p.absentFinding()}
 }

@@ -32,7 +32,7 @@ func (o Options) otherHookFindings() (findings []Finding) {
 	}
 	if watchers := sources.OtherHooks(o.configDir(), "FileChanged"); len(watchers) > 0 && !sources.Settings().HasHookmgr {
 		findings = append(findings, Finding{check, Warn,
-			"The FileChanged hook in " + cmp.Or(watchers[0].Plugin, watchers[0].File) + " can drop the doorbell unless hookmgr's entries are in a settings file", fixInstall})
+			"The FileChanged hook in " + cmp.Or(watchers[0].Plugin, watchers[0].File) + " can drop the doorbell unless hookmgr's entries are in a settings file", "Run " + installCommand(User) + "."})
 	}
 	if len(plain) > 0 {
 		findings = append(findings, passed(check, "Stop also runs hooks from %s", strings.Join(plain, ", ")))

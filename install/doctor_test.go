@@ -31,14 +31,11 @@ func TestDoctor(t *testing.T) {
 		}},
 		{"settings", Warn, "local.json:1:2", func(w *world, _ *State) { w.write(w.settingsPath(Local), "{x") }},
 		{"settings", Fail, "settings.json:1:2", func(w *world, _ *State) { edit(w, "{", "{x") }},
-		{"settings", Fail, ":1:10: model must be a string", func(w *world, _ *State) { edit(w, "{", `{"model":5,`) }},
-		{"settings", Fail, `PreToolUse must have a "command"`, func(w *world, _ *State) {
-			edit(w, `"PreToolUse": [`, `"PreToolUse": [{"hooks":[{"type":"command"}]},`)
-		}},
-		{"settings", Warn, `Stop must have a "hooks" list`, func(w *world, _ *State) { edit(w, `"Stop": [`, `"Stop": [{"command":"x"},`) }},
+		{"settings", Warn, "unchecked: `claude doctor`: it gave no report", func(w *world, _ *State) { w.script(w.bin+"/claude", "echo 2.1.358") }},
 		{"binary", Fail, "cannot be run", func(w *world, _ *State) { w.must(os.Chmod(w.binaryPath(), 0o644)) }},
 		{"binary", Warn, "differs", func(w *world, _ *State) { w.script(w.Executable, "true") }},
-		{"scheduler", Warn, "no line", func(w *world, s *State) { w.write(w.crontab, ""); s.LastTick = nil }},
+		{"scheduler", Fail, "no line", func(w *world, s *State) { w.write(w.crontab, ""); s.LastTick = nil }},
+		{"scheduler", Fail, "no crontab", func(w *world, s *State) { w.must(os.Remove(w.bin + "/crontab")); s.LastTick = nil }},
 		{"scheduler", OK, "but ticks arrive", func(w *world, _ *State) { w.write(w.crontab, "") }},
 		{"tick", Warn, "No tick", func(_ *world, s *State) { s.LastTick = nil }},
 		{"tick", Fail, "10m0s ago", func(_ *world, s *State) { s.Now = s.Now.Add(10 * time.Minute) }},
@@ -50,6 +47,11 @@ func TestDoctor(t *testing.T) {
 		{"config", Fail, "bad key", func(_ *world, s *State) { s.ConfigError = errors.New("bad key") }},
 		{"state files", Warn, "a.json", func(_ *world, s *State) { s.Damaged = []string{"a.json"} }},
 		{"alerts", Warn, "no alert command", func(_ *world, s *State) { s.AlertCommand = false }},
+		{"alerts", Warn, "tmux drops", func(w *world, _ *State) { w.InTmux = true; w.script(w.bin+"/tmux", "echo off") }},
+		{"consent", Warn, "is in ~/Documents", func(w *world, _ *State) {
+			w.GOOS = "darwin"
+			w.must(os.Rename(w.ProjectDir, w.Home+"/documents"), os.Symlink("documents", w.ProjectDir))
+		}},
 		{"sleep", Warn, "has a battery", func(w *world, _ *State) { w.write(w.powerSupplies+"/BAT0/type", "Battery\n") }},
 		{"sleep", Warn, "for 10 min", func(w *world, _ *State) {
 			w.GOOS = "darwin"

@@ -32,7 +32,7 @@ func (p *planner) install() {
 		p.planStatusLine()
 	}
 	p.planExcludes()
-	for _, problem := range p.settingsProblems() {
+	for _, problem := range p.settingsProblems(func(file client.File) bool { return file.Path == p.Settings }) {
 		p.note("%s. %s", problem.Detail, problem.Fix)
 	}
 	p.willWrite(p.recordFile.path)

@@ -34,6 +34,8 @@ type Options struct {
 	// NoCron leaves the scheduler as it is.
 	NoCron     bool
 	StatusLine bool
+	// InTmux says that this shell runs in tmux.
+	InTmux bool
 
 	// These let a test stand in for the system, and for places outside the home folder.
 	GOOS          string
@@ -46,7 +48,7 @@ type Options struct {
 // scheduler starts in another one.
 func Here(home, stateDir string) (o Options, err error) {
 	o = Options{
-		Scope: Project, Home: home, StateDir: stateDir, ConfigDir: os.Getenv("CLAUDE_CONFIG_DIR"),
+		Scope: Project, Home: home, StateDir: stateDir, ConfigDir: os.Getenv("CLAUDE_CONFIG_DIR"), InTmux: os.Getenv("TMUX") != "",
 		GOOS: runtime.GOOS, ManagedDir: client.ManagedDir(), findClient: client.Find, powerSupplies: "/sys/class/power_supply",
 	}
 	if o.ProjectDir, err = os.Getwd(); err != nil {

@@ -34,7 +34,7 @@ const (
 // A Change is one step of a plan.
 type Change struct {
 	Action Action
-	// Path is a file or folder, or "crontab", or "launchd".
+	// Path is a file or folder, or "crontab", "systemd" or "launchd".
 	Path string
 	// Detail describes a change that has no diff. It may be empty.
 	Detail string

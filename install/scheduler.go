@@ -15,14 +15,18 @@ const withoutTick = "Without a tick each minute, API errors are still retried, b
 
 const programTimeout = 20 * time.Second
 
-// planScheduler adds the tick or removes it.
+// planScheduler adds the tick or removes it. A systemd timer is for a machine with no cron, and stays if cron comes later.
 func (p *planner) planScheduler(wanted bool) {
 	switch {
 	case p.NoCron:
 	case p.GOOS == "darwin":
 		p.planAgent(wanted)
+	case wanted && (p.hasTimer() || !isExecutable("crontab")) && systemdAnswers():
+		p.addTimer()
 	default:
-		p.planCron(wanted)
+		if p.planCron(wanted); !wanted && p.hasTimer() {
+			p.removeTimer()
+		}
 	}
 }
 
@@ -51,13 +55,20 @@ func (o Options) schedulerFinding(state State) Finding {
 	check, where := o.cronProblem, "cron"
 	if o.GOOS == "darwin" {
 		check, where = o.agentProblem, "launchd"
+	} else if o.hasTimer() && o.cronProblem() != "" {
+		check, where = o.timerProblem, "systemd"
 	}
 	switch problem := check(); {
+	case problem == "" && where == "systemd" && stopsAtLogout():
+		return Finding{"scheduler", Warn, withoutLinger, fixLinger}
 	case problem == "":
 		return passed("scheduler", "%s runs the tick each minute", where)
 	case state.ticking():
 		return passed("scheduler", "%s, but ticks arrive", problem)
 	default:
-		return Finding{"scheduler", Warn, problem + ". " + withoutTick, "With " + where + " working, run `hookmgr install`."}
+		if where == "cron" && !isExecutable("crontab") {
+			where = "cron or systemd"
+		}
+		return Finding{"scheduler", Fail, problem + ". " + withoutTick, "With " + where + " working, run " + o.reinstall() + "."}
 	}
 }

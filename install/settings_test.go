@@ -183,8 +183,6 @@ func FuzzSettingsEdit(f *testing.F) {
 			if !regexp.MustCompile(`^f:\d+:\d+: `).MatchString(err.Error()) {
 				t.Errorf("the refusal names no place: %v", err)
 			}
-		} else if len(parseDocument("f", text).flaws()) > maxFlaws {
-			t.Error("the flaws are not bounded")
 		}
 	})
 }

@@ -30,7 +30,7 @@ func newWorld(t *testing.T) *world {
 	t.Setenv("HOME", home)
 	w.write(w.ProjectDir+"/README", "")
 	w.script(w.Executable, `printf '%s|' "$HOOKMGR_HOME" "$CLAUDE_CONFIG_DIR" "$@" > "$HOME/../ran"; printf '%s|' "$@"`)
-	w.script(w.bin+"/claude", "echo '2.1.358 (Claude Code)'")
+	w.script(w.bin+"/claude", `echo '2.1.358 (Claude Code)'; echo 'Claude Code doctor'`)
 	w.script(w.bin+"/crontab", "table="+shellQuote(w.crontab)+`
 		[ "$1" = - ] && exec /bin/cat > "$table"
 		[ -f "$table" ] && exec /bin/cat "$table"

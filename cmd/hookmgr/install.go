@@ -23,11 +23,11 @@ type installCmd struct {
 }
 
 func (installCmd) Help() string {
-	return `By default it writes to this project's .claude/settings.json, which is safe to commit. Run it again after an upgrade.
+	return `Use --user, which covers every project, subfolder and worktree. Without it, the hooks go in this folder's .claude/settings.json: commit that, or git clean removes it. The tick comes from cron, or else a systemd user timer, or from launchd on macOS. Run it again after an upgrade.
 
 Examples:
 
-	hookmgr install
+	hookmgr install --user
 	hookmgr install --user --statusline
 	hookmgr install --dry-run`
 }

@@ -10,12 +10,12 @@ import (
 type uninstallCmd struct{ scopeFlags }
 
 func (uninstallCmd) Help() string {
-	return `The cron line and the installed program go with the machine's last installation, unless a session relies on them. Journals stay.
+	return `The tick (a cron line, systemd timer or launchd job) and the installed program go with the machine's last installation, unless a session relies on them. Journals stay.
 
 Examples:
 
-	hookmgr uninstall
-	hookmgr uninstall --user --dry-run`
+	hookmgr uninstall --user
+	hookmgr uninstall --dry-run`
 }
 
 func (c uninstallCmd) Run(r *hookrt.Runtime) error {

@@ -9,11 +9,13 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/client"
 	"github.com/hookmgr/hookmgr/hookrt/notify"
 	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/hookrt/wire"
+	"github.com/hookmgr/hookmgr/hooks"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/caller"
 	"github.com/hookmgr/hookmgr/policy/handover"
@@ -65,12 +67,17 @@ func Hook(wake bool) (status int) {
 		complain("hookmgr: " + res.Err.Error())
 		return 0
 	}
+	if res, err = r.holdCall(hook, res); err != nil {
+		return 0
+	}
 	for _, effect := range res.Effects {
 		switch e := effect.(type) {
 		case policy.Send:
 			res.Answer.Tell = strings.TrimSpace(res.Answer.Tell + "\n" + r.sendTyped(res.Session, e))
 		case policy.Steer:
 			res.Answer.Tell = strings.TrimSpace(res.Answer.Tell + "\n" + r.steerTyped(e))
+		case policy.Relay:
+			res.Answer.Tell = strings.TrimSpace(res.Answer.Tell + "\n" + r.relayTyped(e))
 		}
 	}
 	r.fitAnswer(hook, payload, &res)
@@ -99,6 +106,10 @@ func (r *Runtime) describeCaller(h *policy.Hook) {
 		CompactWindow:  handover.ParseWindow(os.Getenv("CLAUDE_CODE_AUTO_COMPACT_WINDOW")),
 		CompactOff:     switchedOn("DISABLE_AUTO_COMPACT") || switchedOn("DISABLE_COMPACT"),
 		CompactPercent: numberFromEnv("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE"),
+	}
+	h.PID, h.TimeLimit = os.Getpid(), hooks.UsualTimeLimit
+	if seconds := numberFromEnv(hooks.TimeLimitVariable); seconds != nil {
+		h.TimeLimit = time.Duration(*seconds) * time.Second
 	}
 	if h.From.Headless {
 		args, _ := proc.Invocation(pid)

@@ -5,12 +5,20 @@ package hooks
 import (
 	_ "embed"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 )
 
 // BinaryPath is where every entry looks for hookmgr first, relative to the home folder.
 const BinaryPath = ".local/share/hookmgr/bin/hookmgr"
+
+// TimeLimitVariable is set to its timeout, in seconds, by the entry that may wait for the operator. The client tells
+// a hook no limit, and an earlier release would refuse a flag.
+const TimeLimitVariable = "HOOKMGR_HOOK_TIMEOUT"
+
+// UsualTimeLimit is that of an entry which does not set it.
+const UsualTimeLimit = 30 * time.Second
 
 // commandMark starts the line by which a command file is known to be hookmgr's.
 const commandMark = "# hookmgr updates and removes this file."

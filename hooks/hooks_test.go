@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/hookmgr/hookmgr/policy/config"
 	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
@@ -26,7 +27,14 @@ func TestEveryEntryRunsTheLauncher(t *testing.T) {
 				args = "hook --wake"
 				waking = append(waking, event.Name)
 			}
-			if command := handlers[0].Get("command").Str; command != Launcher(args, "exit 0") || !OwnsHandler(command) {
+			want, limit := Launcher(args, "exit 0"), handlers[0].Get("timeout")
+			if event.Name == "PermissionRequest" {
+				want = "export " + TimeLimitVariable + "=" + limit.Raw + "; " + want
+				if limit.Float() < (config.MaxApprovalTime + UsualTimeLimit).Seconds() {
+					t.Errorf("a timeout of %s does not outlast the longest wait for an approval", limit)
+				}
+			}
+			if command := handlers[0].Get("command").Str; command != want || !OwnsHandler(command) {
 				t.Errorf("%s runs %s", event.Name, command)
 			}
 		}

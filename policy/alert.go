@@ -21,6 +21,8 @@ func (p *pass) alertHolds(topic alert.Topic) bool {
 	switch s, t := p.s, &p.s.Turn; topic {
 	case alert.Dialog:
 		return len(t.Dialogs) > 0
+	case alert.Parked:
+		return s.HasParkedRequest()
 	case alert.Gone:
 		return !s.Running()
 	case alert.Interrupted:

@@ -105,9 +105,13 @@ func (p *pass) obey(o Order) (upshot, error) {
 		Now: p.now, Managed: s.Goal.Stands(), JustEnded: by.Operator && !s.Goal.Stands() && s.StandDown.Recent(p.now), NamesSession: p.namesAnother,
 	})
 	other, elsewhere := command.(grammar.Elsewhere)
+	verdict, isVerdict := command.(grammar.Verdict)
 	switch {
 	case err != nil:
 		return onlyAnswers, err
+	case isVerdict && p.onScreen && s.Requests.Find(verdict.ID) == nil:
+		p.do(Relay{verdict.ID, o})
+		return onlyAnswers, nil
 	case elsewhere && !p.onScreen:
 		return onlyAnswers, note.NamesAnother.With(other.Session, redact.Line(other.Line, 60))
 	case elsewhere:
@@ -166,6 +170,11 @@ func (p *pass) carryOut(command grammar.Command, by caller.Actor, dir string) (u
 	case grammar.Held:
 		p.showHeld()
 		return onlyAnswers, nil
+	case grammar.Approvals:
+		p.tell(note.Approvals.With())
+		return onlyAnswers, nil
+	case grammar.Verdict:
+		return p.giveVerdict(c, by)
 	case grammar.Text:
 		if p.s.Goal.Stands() {
 			return startsWork, p.instruct(c.Text, by)
@@ -196,7 +205,7 @@ func (p *pass) carryOut(command grammar.Command, by caller.Actor, dir string) (u
 	case grammar.ShiftOff:
 		return changesSettings, p.shiftOff(by)
 	case grammar.Pause:
-		return changesSettings, p.pause()
+		return changesSettings, p.pause(c.Until)
 	}
 	return changesSettings, p.set(command, dir)
 }

@@ -10,10 +10,10 @@ import (
 	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
-var permission = policy.Hook{Name: policy.PermissionRequest, Calls: []turn.Call{{Tool: "Bash", Subject: "make deploy"}}}
+var permission = policy.Hook{Name: policy.PermissionRequest, Calls: []turn.Call{{Tool: "Bash", Subject: "make deploy", Input: `{"command":"make deploy"}`}}}
 
 func TestDialogAlertsRedactedAndAgainEvery15Minutes(t *testing.T) {
-	d := managed(t)
+	d := managed(t, "permissions wait")
 	secret := "ghp_" + strings.Repeat("a1B2", 9)
 	out := d.hook(policy.Hook{Name: policy.PermissionRequest, Calls: []turn.Call{{Tool: "Bash", Subject: "deploy --with " + secret}}})
 	same(t, "denial", out.Answer.Deny, "")
@@ -65,7 +65,7 @@ func TestPermissionsDenyDeclinesDialogs(t *testing.T) {
 	}
 }
 
-var question = turn.Call{Tool: "AskUserQuestion", Subject: "Tabs or spaces?"}
+var question = turn.Call{Tool: "AskUserQuestion", Subject: "Tabs or spaces?", Input: `{"questions":[{"question":"Tabs or spaces?"}]}`}
 
 func TestQuestionIsDeclinedOnlyInAnArmedTurn(t *testing.T) {
 	for _, tt := range []struct {

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/hookmgr/hookmgr/policy/caller"
 	"github.com/hookmgr/hookmgr/policy/digest"
@@ -53,6 +54,9 @@ type Hook struct {
 	Wake bool
 	// From is the calling client, without its start time.
 	From caller.Client
+	// PID is the hook's own process, and TimeLimit how long the client lets it run.
+	PID       int
+	TimeLimit time.Duration
 
 	SessionID, Title, Project, Cwd, Transcript, Model, Zone string
 	Mode                                                    caller.Mode
@@ -69,6 +73,8 @@ type Hook struct {
 	Calls      []turn.Call
 	Background []turn.Task
 	Scheduled  []string
+	// Rules are the allow rules that the client suggests with a request for permission.
+	Rules []string
 
 	// Continued marks a stop after a hook's continuation or wake.
 	Continued bool

@@ -90,9 +90,29 @@ func TestWords(t *testing.T) {
 		"denied-controls":   func(d *desk) string { return start(d).call(turn.Call{Tool: "CronCreate", Subject: "/manage off"}) },
 		"denied-question":   func(d *desk) string { return start(d).call(question) },
 		"denied-permission": func(d *desk) string { return start(d, "permissions deny").hook(permission).Answer.Deny },
-		"denied-plan":       func(d *desk) string { return start(d, "permissions deny").call(turn.Call{Tool: "EnterPlanMode"}) },
-		"denied-screen":     func(d *desk) string { return start(d, "hands off").call(screen) },
-		"denied-workers":    func(d *desk) string { return start(d, "workers 1").call(turn.Call{Tool: "Workflow"}) },
+		"denied-parked":     func(d *desk) string { start(d).ask(deploy); return d.timeOut().Answer.Deny },
+		"denied-by-operator": func(d *desk) string {
+			d.set("deny " + start(d).ask(deploy) + " Use staging.")
+			return d.look().Answer.Deny
+		},
+		"verdict-approved": func(d *desk) string { d.set("approve " + start(d).park(deploy)); return d.work().Answer.Say },
+		"verdict-denied": func(d *desk) string {
+			d.set("deny " + start(d).park(deploy) + " Use staging.")
+			return d.work().Answer.Say
+		},
+		"verdict-answered": func(d *desk) string {
+			start(d).call(question)
+			d.set("answer " + d.latest().ID + " Tabs.")
+			return d.work().Answer.Say
+		},
+		"vouch": func(d *desk) string {
+			start(d).block()
+			d.set("Rebase first.")
+			return d.prompt(wakePrompt(d.hook(policy.Hook{Name: policy.FileChanged, Wake: true}).Answer.Say)).Answer.Say
+		},
+		"denied-plan":    func(d *desk) string { return start(d, "permissions deny").call(turn.Call{Tool: "EnterPlanMode"}) },
+		"denied-screen":  func(d *desk) string { return start(d, "hands off").call(screen) },
+		"denied-workers": func(d *desk) string { return start(d, "workers 1").call(turn.Call{Tool: "Workflow"}) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			got, path := say(newDesk(t))+"\n", filepath.Join("words/testdata", name+".golden")

@@ -69,6 +69,7 @@ func (h Hook) apply(p *pass) {
 	case Notification:
 		p.idleNoticed(h)
 	}
+	p.reviewRequests()
 }
 
 // attach ties the session to the client that is calling, or says why not. The call may come from an

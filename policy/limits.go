@@ -28,8 +28,10 @@ func (p *pass) enforceLimits() {
 		p.log(EntrySession, note.Closing.Because(why))
 	case reached:
 		p.endGoal(why)
+	case g.PauseEnd() != nil && !p.now.Before(*g.PauseEnd()):
+		p.endPause()
 	case g.Forgotten(s.Settings.Budget, p.now):
-		p.pauseGoal(note.OperatorSilent)
+		p.pauseGoal(note.OperatorSilent.With())
 		p.alert(alert.Ended, "silence", note.SilenceAlert.Because(g.Why))
 	case s.Obstacle() != nil && !s.Launch.Is(launch.Rollover):
 		why := s.Obstacle().Why
@@ -59,9 +61,9 @@ func (p *pass) stopGoal(standing goal.Standing, why note.Note) {
 	p.save(Durable, true)
 }
 
-func (p *pass) pauseGoal(why note.Kind) {
-	p.standDown(why.With(), &p.now, true)
-	p.stopGoal(goal.Paused, why.With())
+func (p *pass) pauseGoal(why note.Note) {
+	p.standDown(why, &p.now, true)
+	p.stopGoal(goal.Paused, why)
 }
 
 // endIfWindingDown ends a goal that can no longer be asked for its last handover.

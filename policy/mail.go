@@ -46,6 +46,9 @@ func (e Post) apply(p *pass) {
 	if p.out.Err = err; err != nil {
 		return
 	}
+	if m.From.Operator {
+		p.s.Requests.Away = false
+	}
 	queued := note.Queued.Because(p.outlook(&m), m.ID, p.s.Handle())
 	if m.ReplyTo != nil {
 		queued = queued.At(m.ReplyTo.By)
@@ -63,11 +66,17 @@ func (p *pass) instruct(text string, by caller.Actor) error {
 	if err != nil {
 		return err
 	}
-	if g := p.s.Goal; by.Operator && g.Is(goal.Active) && !g.HeldFor(note.UsageLimit) {
-		g.LiftHold(p.now)
+	if by.Operator {
+		p.endBackOff()
 	}
 	p.tell(note.InstructionQueued.Because(p.outlook(&m), m.ID, note.Excerpt(text)))
 	return nil
+}
+
+func (p *pass) endBackOff() {
+	if g := p.s.Goal; g.Is(goal.Active) && !g.HeldFor(note.UsageLimit) {
+		g.LiftHold(p.now)
+	}
 }
 
 func (p *pass) admit(sent mail.Message) (mail.Message, error) {
@@ -97,7 +106,7 @@ func (p *pass) outlook(m *mail.Message) note.Note {
 		return note.OutWhenResumed.With()
 	case !m.MayGo(p.regime()):
 		return note.OutWhenActive.With(string(s.Goal.Standing))
-	case busy && m.Kind == mail.Instruction:
+	case busy && m.Steers() && s.Goal.Is(goal.Active):
 		return note.OutAtBatch.With()
 	case m.Kind == mail.Question && len(s.Mail.Where(other)) > 0:
 		return note.OutAfterOthers.With()
@@ -142,7 +151,7 @@ func (p *pass) deliver(messages []*mail.Message, stage turn.Stage) {
 		if m.ForOperator() {
 			p.operatorTookOver()
 		}
-		p.say(words.Message(m))
+		p.say(words.Message(m, p.s.Mail.Key))
 		p.log(EntryMessage, note.MessageHandedOver.With(string(m.Kind), m.ID))
 		p.save(Backup, true)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hookmgr/hookmgr/policy/approval"
 	"github.com/hookmgr/hookmgr/policy/goal"
 	"github.com/hookmgr/hookmgr/policy/handover"
 	"github.com/hookmgr/hookmgr/policy/launch"
@@ -105,6 +106,10 @@ func (p *pass) take(from *pass, how string, freshTranscript bool) {
 	s.TurnedOff, s.Schedule = previous.TurnedOff, previous.Schedule
 	s.Meter = previous.Meter.InNextSession()
 	s.Mail.TakeOver(previous.Mail)
+	s.Requests.TakeOver(previous.Requests)
+	for _, r := range s.Requests.Where((*approval.Request).Held) {
+		p.endWait(r)
+	}
 	if p.save(Durable, true); freshTranscript {
 		s.Seen = record.FromStart()
 	} else {
@@ -131,6 +136,7 @@ func (p *pass) settleOffer() {
 	}
 	p.dropGoal()
 	s.Mail, s.TurnedOff, s.MovedTo, s.Thread = mail.Box{}, nil, to, s.ID+"-after"
+	s.Requests = approval.List{}
 	p.save(Durable, true)
 	p.save(Forget, !s.Running())
 }

@@ -33,6 +33,8 @@ type Answer struct {
 	Block bool
 	// Deny refuses a tool call or a dialog, with the reason for the model.
 	Deny string
+	// Allow grants a request for permission, on the operator's approval.
+	Allow bool
 	// Ask leaves a tool call to the operator.
 	Ask bool
 	// Halt ends a running turn.
@@ -103,6 +105,13 @@ type (
 		Target string
 		Order  Order
 	}
+	// Relay is a typed verdict on a request, whose session is still to be found.
+	Relay struct {
+		ID    string
+		Order Order
+	}
+	// HoldCall keeps the hook from answering. It looks again, by Await, until the request has its answer.
+	HoldCall struct{ ID string }
 	// Send is a typed /send or /ask, whose target is still to be found.
 	Send struct {
 		Target  string
@@ -133,6 +142,8 @@ func (LearnCompaction) effect() {}
 func (Log) effect()             {}
 func (Gather) effect()          {}
 func (Steer) effect()           {}
+func (Relay) effect()           {}
+func (HoldCall) effect()        {}
 func (Send) effect()            {}
 func (Ring) effect()            {}
 func (SendAlert) effect()       {}

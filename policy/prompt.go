@@ -80,6 +80,7 @@ func (p *pass) sayStandDown() {
 }
 
 func (p *pass) operatorSpoke() {
+	p.s.Requests.Away = false
 	if s := p.s; s.Goal.Stands() {
 		s.Goal.HearOperator(p.now)
 		s.Alerts.Clear(alert.State, alert.Agent, alert.Ended)
@@ -104,6 +105,9 @@ func (p *pass) wakeArrived(prompt string) {
 	p.enforceLimits()
 	stale := words.StatesGoal(prompt) && (!s.Goal.Is(goal.Active) || s.Obstacle() != nil) ||
 		t.Stage == turn.Woken && t.Cause == turn.ByGoal && !s.Goal.Live() || s.Mail.Overtaken(marks, p.door())
+	if ids := s.Mail.OperatorsInWake(marks); len(ids) > 0 && !stale {
+		p.say(words.Vouch(ids))
+	}
 	s.Mail.WakeArrived(marks, stale)
 	switch {
 	case stale:

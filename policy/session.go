@@ -9,6 +9,7 @@ import (
 
 	"github.com/hookmgr/hookmgr/policy/address"
 	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/approval"
 	"github.com/hookmgr/hookmgr/policy/caller"
 	"github.com/hookmgr/hookmgr/policy/goal"
 	"github.com/hookmgr/hookmgr/policy/handover"
@@ -54,6 +55,7 @@ type Session struct {
 	Handovers handover.Handovers `json:"handovers,omitzero"`
 	Launch    launch.State       `json:"launch,omitzero"`
 	Mail      mail.Box           `json:"mail,omitzero"`
+	Requests  approval.List      `json:"requests,omitzero"`
 	Alerts    alert.List         `json:"alerts,omitempty"`
 
 	TurnedOff *TurnedOff `json:"turned_off,omitempty"`
@@ -80,7 +82,8 @@ func (s *Session) Agent() caller.Actor {
 
 // Empty reports whether the session holds nothing that anyone would miss.
 func (s *Session) Empty() bool {
-	return s.Goal == nil && s.Settings == settings.Settings{} && s.Mail.Empty() && s.TurnedOff == nil && len(s.Schedule.ForGoal) == 0
+	return s.Goal == nil && s.Settings == settings.Settings{} && s.Mail.Empty() && s.TurnedOff == nil && len(s.Schedule.ForGoal) == 0 &&
+		len(s.Requests.Pending()) == 0
 }
 
 // Address goes by the folder that the session was started in, so that a cd does not change it.
@@ -103,6 +106,8 @@ func (s *Session) Validate() error {
 		return errors.New("the turn has no known phase")
 	case slices.ContainsFunc(s.Mail.Items, func(m mail.Message) bool { return !mail.IsID(m.ID) }):
 		return errors.New("a message has no id")
+	case !s.Requests.Valid():
+		return errors.New("a request has no id")
 	case s.Goal != nil && !s.Goal.Valid():
 		return errors.New("the goal has no objective, no known standing, or a hold with no due time")
 	}

@@ -66,6 +66,9 @@ func (s *Session) Hold() *goal.Hold {
 	if s.Goal == nil {
 		return nil
 	}
+	if end := s.Goal.PauseEnd(); end != nil {
+		return &goal.Hold{Why: s.Goal.Why, Since: s.Goal.Since, Due: end}
+	}
 	return cmp.Or(s.Obstacle(), s.Goal.Hold)
 }
 

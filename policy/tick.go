@@ -87,6 +87,7 @@ func (p *pass) catchUp(thorough bool) {
 		}
 	}
 	p.enforceLimits()
+	p.reviewRequests()
 	p.settleMail()
 }
 

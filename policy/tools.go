@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hookmgr/hookmgr/policy/alert"
+	"github.com/hookmgr/hookmgr/policy/approval"
 	"github.com/hookmgr/hookmgr/policy/caller"
 	"github.com/hookmgr/hookmgr/policy/clock"
 	"github.com/hookmgr/hookmgr/policy/goal"
@@ -35,7 +36,7 @@ func (p *pass) toolCalled(h Hook) {
 			p.out.Answer.Deny = words.Guard
 			p.log(EntryRefused, note.CallRefused.With(call.Tool))
 		case s.Goal.Stands():
-			p.out.Answer.Deny = p.ruledOut(call)
+			p.out.Answer.Deny = p.ruledOut(h, call)
 		}
 		if call.Schedules() {
 			s.Schedule.Add(call.Subject, s.Goal.Live())
@@ -59,14 +60,15 @@ func (p *pass) guard() guard.Guard {
 }
 
 // ruledOut returns the reason to deny a call that the operator's settings rule out.
-func (p *pass) ruledOut(call turn.Call) string {
+func (p *pass) ruledOut(h Hook, call turn.Call) string {
 	s, set := p.s, &p.s.Settings
 	p.revertHands()
 	switch away := s.Goal.Live() && !s.Turn.Watched(p.now); {
-	case call.Tool == "AskUserQuestion" && away && !set.QuestionsWait:
+	case call.Tool == approval.QuestionTool && away && !set.QuestionsWait:
 		p.log(EntryQuestion, note.Verbatim.With(call.Subject))
+		p.keepQuestion(h)
 		return words.Declined
-	case call.Tool == "EnterPlanMode" && away && set.PermissionsDeny:
+	case call.Tool == "EnterPlanMode" && away && !set.PermissionsWait:
 		p.log(EntryDenied, note.PlanModeDenied.With())
 		return words.NoPlan
 	case set.Hands != nil && !set.Hands.On && p.config().UsesScreen(call.Tool):
@@ -88,6 +90,7 @@ func (p *pass) revertHands() {
 func (p *pass) batchFinished(h Hook) {
 	s, g := p.s, p.s.Goal
 	s.Turn.CloseDialog(h.Agent)
+	p.callsFinished(h)
 	p.countRequest(h)
 	if h.Agent == "" {
 		p.answered()
@@ -137,20 +140,24 @@ func (p *pass) callDenied(h Hook) {
 func (p *pass) dialogOpened(h Hook) {
 	s := p.s
 	switch what, refusable := turn.DialogFor(h.Calls, h.Text); {
-	case s.Goal.Live() && s.Settings.PermissionsDeny && refusable && !s.Turn.Watched(p.now):
+	case refusable && len(h.Calls) > 0 && p.permissionAsked(h, what):
+	// A request for input cannot be parked: the call that it belongs to ends with it.
+	case s.Goal.Live() && refusable && !s.Turn.Watched(p.now) && (s.Settings.PermissionsDeny || s.Settings.Parks() && len(h.Calls) == 0 && !s.Client.Headless):
 		p.log(EntryDenied, note.DialogDeclined.Because(what))
 		p.out.Answer.Deny = words.Permission
 	case !s.Client.Headless:
 		// `claude -p` shows no dialog, and refuses by itself.
-		s.Turn.OpenDialog(h.Agent, what, p.now)
+		s.Turn.OpenDialog(h.Agent, what, "", p.now)
 		p.remindOfDialog()
 	}
 }
 
+// remindOfDialog leaves out those that a hook holds, which have had their alert and end by themselves.
 func (p *pass) remindOfDialog() {
-	if dialogs := p.s.Turn.Dialogs; len(dialogs) > 0 && p.s.Goal.Live() {
-		reminder, due := dialogs[0].Reminder(p.now)
-		p.alert(alert.Dialog, fmt.Sprint(dialogs[0].What.Error(), due.UnixNano()), reminder)
+	dialogs := p.s.Turn.Dialogs
+	if i := slices.IndexFunc(dialogs, func(d turn.Dialog) bool { return d.Request == "" }); i >= 0 && p.s.Goal.Live() {
+		reminder, due := dialogs[i].Reminder(p.now)
+		p.alert(alert.Dialog, fmt.Sprint(dialogs[i].What.Error(), due.UnixNano()), reminder)
 	}
 }
 

@@ -27,6 +27,7 @@ type TurnedOff struct {
 // off halts the running turn from a time on, or with none lets it come to its stop.
 func (p *pass) off(by caller.Actor, halt *time.Time) {
 	s := p.s
+	p.holdVerdicts()
 	s.TurnedOff = &TurnedOff{At: p.now, Goal: s.Goal, Settings: s.Settings, Handovers: s.Handovers.NewContext(), Instructions: s.Mail.PendingInstructions()}
 	if g := s.Goal; g == nil {
 		p.tell(note.SettingsCleared.With())

@@ -69,6 +69,11 @@ func (p *pass) arm(why note.Note) {
 func (p *pass) brief() bool {
 	s := p.s
 	p.revertHands()
+	if s.Mail.Key == "" {
+		s.Mail.SetKey(p.facts.NewID())
+		s.Goal.LoseBrief()
+		p.save(Backup, true)
+	}
 	rules := p.rulesInForce()
 	changed, lost := s.Goal.Brief(words.BriefDigest(s.Goal, s.Settings, rules))
 	if changed {
@@ -79,7 +84,7 @@ func (p *pass) brief() bool {
 
 // sayBrief states a session's goal, and if asked recalls its last handover.
 func (p *pass) sayBrief(of *Session, rules string, recall bool) {
-	text := words.Brief(of.Goal, of.Settings, rules, p.now)
+	text := words.Brief(of.Goal, of.Settings, rules, of.Mail.Key, p.now)
 	p.say(text)
 	if last := of.Handovers.Last; recall && last != nil && !p.on(of).site().Diverted(last.Path) {
 		// The handover gets the room that is left, so that it never pushes the brief into a file.

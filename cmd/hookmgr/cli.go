@@ -27,6 +27,11 @@ type cli struct {
 	Log    logCmd    `cmd:"" group:"Goals" help:"Show every decision, with its reason."`
 	Tasks  tasksCmd  `cmd:"" group:"Goals" help:"Show how a plan is read: its tasks and their order."`
 
+	Approvals approvalsCmd `cmd:"" group:"Requests" help:"List the permission requests and questions that wait for you."`
+	Approve   approveCmd   `cmd:"" group:"Requests" help:"Allow a request's call, once."`
+	Deny      denyCmd      `cmd:"" group:"Requests" help:"Refuse a request."`
+	Answer    answerCmd    `cmd:"" group:"Requests" help:"Answer a question that was declined."`
+
 	Sessions sessionsCmd `cmd:"" group:"Between sessions" help:"List the running sessions, or a folder's past ones."`
 	Send     sendCmd     `cmd:"" group:"Between sessions" help:"Hand work to a session."`
 	Ask      askCmd      `cmd:"" group:"Between sessions" help:"Ask a session a question, and print its answer."`

@@ -17,7 +17,7 @@ type completionCmd struct {
 }
 
 func (completionCmd) Help() string {
-	return `It completes commands, flags, sessions, options and the words of manage. Put your shell's line in its start-up file, for zsh after compinit.
+	return `It completes commands, flags, sessions, requests, options and the words of manage. Put your shell's line in its start-up file, for zsh after compinit.
 
 Examples:
 
@@ -42,6 +42,15 @@ func (c completeCmd) Run(r *hookrt.Runtime, ctx *kong.Context) error {
 			journals, _ := history.All(r)
 			for _, j := range journals {
 				places = append(places, address.Candidate{ID: j.SessionID, Name: j.Name, Cwd: j.Project})
+			}
+			return places
+		}
+		if command == "approve" || command == "deny" || command == "answer" {
+			requests, _ := r.Requests()
+			for _, q := range requests {
+				if !q.State.Settled() && (command == "deny" || q.IsQuestion() == (command == "answer")) {
+					places = append(places, address.Candidate{ID: q.ID, Name: q.Summary})
+				}
 			}
 			return places
 		}

@@ -48,7 +48,7 @@ type specific struct {
 
 type decision struct {
 	Behavior string `json:"behavior"`
-	Message  string `json:"message"`
+	Message  string `json:"message,omitempty"`
 }
 
 // Encode puts an answer in the form that the hook's event takes. Bell is the doorbell's path, and
@@ -74,6 +74,8 @@ func Encode(h policy.Hook, a Answer, bell, sequence string) Reply {
 	switch {
 	case a.Ask:
 		detail.Permission, detail.PermissionReason, out.Message = "ask", out.Message, ""
+	case a.Allow:
+		detail.Decision = &decision{Behavior: "allow"}
 	case a.Deny == "":
 	case h.Name == policy.PermissionRequest:
 		detail.Decision = &decision{Behavior: "deny", Message: a.Deny}
@@ -82,7 +84,7 @@ func Encode(h policy.Hook, a Answer, bell, sequence string) Reply {
 	default:
 		detail.Permission, detail.PermissionReason = "deny", a.Deny
 	}
-	if a.Say != "" || a.Block || a.Watch || a.Ask || a.Deny != "" {
+	if a.Say != "" || a.Block || a.Watch || a.Ask || a.Allow || a.Deny != "" {
 		out.Specific = &detail
 	}
 	line, _ := json.Marshal(out)

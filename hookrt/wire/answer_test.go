@@ -24,6 +24,7 @@ func TestAnswersTakeTheFormOfTheirEvent(t *testing.T) {
 		{policy.PostToolBatch, Answer{Answer: policy.Answer{Say: "go"}}, "", `"additionalContext":"go"`},
 		{policy.PostToolBatch, Answer{Answer: policy.Answer{Halt: true}, Tell: "over"}, `"continue":false,"stopReason":"over"`, ""},
 		{policy.SessionStart, Answer{Answer: policy.Answer{Watch: true, Say: "go"}}, "", `"additionalContext":"go","watchPaths":["/bell"]`},
+		{policy.PermissionRequest, Answer{Answer: policy.Answer{Allow: true}}, "", `"decision":{"behavior":"allow"}`},
 		{policy.CwdChanged, Answer{Answer: policy.Answer{Watch: true}}, "", `"watchPaths":["/bell"]`},
 		{policy.UserPromptSubmit, Answer{Answer: policy.Answer{Block: true}, Tell: "no"}, blocked, `"suppressOriginalPrompt":true`},
 		{policy.UserPromptExpansion, Answer{Answer: policy.Answer{Block: true}, Tell: "no"}, blocked, `"suppressOriginalPrompt":true`},

@@ -15,7 +15,7 @@ const digestSpan = 4096
 
 // callOf reads only the arguments that it names, so that a large file's content is never copied.
 func callOf(tool string, input gjson.Result) turn.Call {
-	call := turn.Call{Tool: tool}
+	call := turn.Call{Tool: tool, Input: input.Raw}
 	switch tool {
 	case "Write", "Edit", "MultiEdit":
 		call.Path = input.Get("file_path").Str
@@ -37,6 +37,25 @@ func callOf(tool string, input gjson.Result) turn.Call {
 		}
 	}
 	return call
+}
+
+// allowRules reads the allow rules among the client's suggestions, as they are written in its settings.
+func allowRules(suggestions gjson.Result) (rules []string) {
+	// The client reads a rule's own brackets and backslashes behind a backslash.
+	escape := strings.NewReplacer(`\`, `\\`, "(", `\(`, ")", `\)`)
+	for _, suggestion := range suggestions.Array() {
+		if suggestion.Get("type").Str != "addRules" || suggestion.Get("behavior").Str != "allow" {
+			continue
+		}
+		for _, rule := range suggestion.Get("rules").Array() {
+			if tool, content := rule.Get("toolName").Str, rule.Get("ruleContent").Str; content != "" {
+				rules = append(rules, tool+"("+escape.Replace(content)+")")
+			} else if tool != "" {
+				rules = append(rules, tool)
+			}
+		}
+	}
+	return rules
 }
 
 // digestOf is equal for calls that do the same.

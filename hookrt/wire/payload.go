@@ -88,6 +88,8 @@ func Parse(payload string) (policy.Hook, error) {
 			tool = value.Str
 		case "tool_input":
 			input = value
+		case "permission_suggestions":
+			h.Rules = allowRules(value)
 		case "tool_calls":
 			value.ForEach(func(_, call gjson.Result) bool {
 				h.Calls = append(h.Calls, FinishedCall(call))

@@ -83,7 +83,10 @@ func TestRecordedPayloads(t *testing.T) {
 			want.Background = append(want.Background, turn.Task{ID: task.Get("id").Str, What: task.Get("description").Str})
 		}
 		if keys.subject != "" && len(got.Calls) > 0 {
-			want.Calls = []turn.Call{{Tool: "Bash", Subject: raw.Get(keys.subject).Str, Outcome: got.Calls[0].Outcome}}
+			want.Calls = []turn.Call{{Tool: "Bash", Subject: raw.Get(keys.subject).Str, Input: raw.Get(strings.TrimSuffix(keys.subject, ".command")).Raw, Outcome: got.Calls[0].Outcome}}
+		}
+		if rule := raw.Get("permission_suggestions.0.rules.0.ruleContent"); rule.Exists() {
+			want.Rules = []string{"Bash(" + rule.Str + ")"}
 		}
 		missing := keys.reason != "" && got.Reason == "" || keys.text != "" && got.Text == "" || keys.subject != "" && got.Calls == nil
 		if missing || !reflect.DeepEqual(got, want) {

@@ -3,7 +3,8 @@ package wording
 import "github.com/hookmgr/hookmgr/policy/note"
 
 // sentences has the wording of each kind of note. $1, $2 and so on are its texts, and $cause, $time,
-// $length and $count its other particulars. ${count noun} adds the noun, and $name is the session's.
+// $length and $count its other particulars. ${count noun} adds the noun, $name is the session's, and
+// $unanswered is what its settings do with a permission dialog.
 // Of several forms with " | " between them, the first that has all its particulars is used.
 var sentences = map[note.Kind]string{
 	note.Verbatim: "$1",
@@ -22,7 +23,7 @@ var sentences = map[note.Kind]string{
 	note.TreeRemoved:    "the working tree $1 has been removed",
 
 	// Why a goal is paused or over.
-	note.OperatorPaused: "the operator paused it",
+	note.OperatorPaused: "the operator paused it until $time | the operator paused it",
 	note.OperatorSilent: "there has been no word from the operator for 24 hours",
 	note.EndTime:        "its end time, $time, has come",
 	note.BudgetSpent:    "its budget of $1 is spent",
@@ -178,7 +179,7 @@ var sentences = map[note.Kind]string{
 	note.DroppedPending:      "Dropped ${count pending instruction}.",
 	note.GoingOn:             "Going on with: $1",
 	note.GoesOn:              "The goal goes on: $1",
-	note.GoalPaused:          "Paused: $1\n`resume` goes on.",
+	note.GoalPaused:          "Paused until $time: $1\n`resume` goes on sooner. | Paused: $1\n`resume` goes on.",
 	note.GoalOff:             "Goal ended after $length, $1: $2\n`undo` brings it back.",
 	note.SettingsCleared:     "This session had no goal. Its settings are cleared, and `undo` brings them back.",
 	note.SettingsRestored:    "The settings are back.",
@@ -210,6 +211,34 @@ var sentences = map[note.Kind]string{
 	note.Halted:              "halted, because $cause.",
 	note.GuardAsks:           "This call reaches for hookmgr's own files or commands.",
 
+	// What becomes of a request, and the answers about one.
+	note.RequestAlert:      "waiting for you on $cause. `hookmgr approvals` shows it whole, and `hookmgr approve $1` or `hookmgr deny $1` answers. It is parked at $time.",
+	note.ParkedAlert:       "parked $1 for you: $2. `hookmgr approvals` shows all that wait.",
+	note.CallWaits:         "$1 is $3, for `hookmgr approve` or `deny`: $2",
+	note.QuestionWaits:     "$1 is a question, for `hookmgr answer`: $2",
+	note.MoreRequestsWait:  "and ${count earlier request}. `hookmgr approvals` shows them.",
+	note.RequestOpened:     "$1 waits for the operator: $2",
+	note.RequestParked:     "parked $1: $2",
+	note.RequestClosed:     "$1 was settled in the session: $2",
+	note.RequestExpired:    "$1 expired: $2",
+	note.RequestDecided:    "the operator $3 $1: $2",
+	note.ApprovalUsed:      "allowed $1 once, on the operator's approval: $2",
+	note.ApprovalUnheard:   "the approval of $1 expired before the agent could be told, so it is parked again: $2",
+	note.ApprovalWithdrawn: "the approval of $1 was taken back by `off` or `pause`, so it is parked again: $2",
+	note.ApprovalGone:      "the approval no longer stands",
+	note.NoRoomForRequest:  "declined $1: it is too large to keep, or too many are parked",
+	note.Approved:          "Approved $1 for one use by $time: $2\nThe agent is told. $cause | Approved $1 for one use: $2",
+	note.Denied:            "Denied $1: $2\nThe agent is told. $cause | Denied $1: $2",
+	note.Answered:          "Answered $1: $2\n$cause",
+	note.NoSuchRequest:     "this session has no request $1. `hookmgr approvals` lists those of all sessions",
+	note.RequestSettled:    "$1 is already $2, so nothing was changed",
+	note.NeedsAnswer:       "$1 is a question. `answer $1 <text>` answers it, and `deny $1` dismisses it",
+	note.NeedsApproval:     "$1 asks for permission. `approve $1` gives it, and `deny $1 [reason]` refuses it",
+
+	// The end of a pause.
+	note.PauseOver:       "the pause is over",
+	note.EndsWhilePaused: "The goal's own end, $time, comes first. A new `until` moves that.",
+
 	// What a wait has come to.
 	note.HeldForOperator: "it is held for the operator, because $cause",
 	note.StaysQueued:     "not completed: $cause. The message stays queued, and goes out if the session is resumed",
@@ -229,8 +258,8 @@ var sentences = map[note.Kind]string{
 
 	// Warnings.
 	note.PlanModeWarning:     "Warning: the session is in plan mode, so nothing is changed until you approve a plan. Shift+Tab changes the mode.",
-	note.DefaultModeWarning:  "Warning: permission mode default asks before edits and commands, and the work then waits for you. Allow what it needs, or use `/manage permissions deny`.",
-	note.AcceptEditsWarning:  "Warning: permission mode acceptEdits asks before commands that are not allowed yet, and the work then waits for you. Allow what it needs, or use `/manage permissions deny`.",
+	note.DefaultModeWarning:  "Warning: permission mode default asks before edits and commands, and $unanswered.",
+	note.AcceptEditsWarning:  "Warning: permission mode acceptEdits asks before commands that are not allowed yet, and $unanswered.",
 	note.ScriptWarning:       "Warning: `claude -p` cannot be woken, so it exits at the first error or wait.",
 	note.NoTicksWarning:      "Warning: no recent tick from cron. Without ticks, waits longer than a minute never end. `hookmgr doctor` says why.",
 	note.NoCompactionWarning: "Warning: auto-compaction is off in this client, so a full context ends the conversation. A fresh session then takes the goal, from the last handover.",

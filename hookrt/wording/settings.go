@@ -55,7 +55,11 @@ func (v Voice) setting(name settings.Name) (line string, set bool) {
 	case settings.Questions:
 		return either(s.QuestionsWait, "Questions wait for you", "Questions are declined, and kept for the report")
 	case settings.Permissions:
-		return either(s.PermissionsDeny, "Permission requests are denied, so that the work goes on", "Permission requests wait for you")
+		if s.Parks() {
+			return "Permission requests that you do not answer are parked, so that the work goes on", false
+		}
+		line, _ = either(s.PermissionsDeny, "Permission requests are denied, so that the work goes on", "Permission requests wait for you")
+		return line, true
 	default:
 		return either(s.Revive != nil, "Revive on: a crashed session is resumed in the background", "Revive off")
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/hookmgr/hookmgr/policy/clock"
 	"github.com/hookmgr/hookmgr/policy/goal"
 	"github.com/hookmgr/hookmgr/policy/handover"
+	"github.com/hookmgr/hookmgr/policy/note"
 	"github.com/hookmgr/hookmgr/policy/redact"
 	"github.com/hookmgr/hookmgr/policy/turn"
 )
@@ -68,7 +69,7 @@ func ViewOf(s *policy.Session, lastTick *time.Time, now time.Time) View {
 	if g.Until != nil {
 		v.Until = local(*g.Until)
 	}
-	if due := cmp.Or(s.Hold(), &goal.Hold{Due: &now}).Due; due != nil && g.Is(goal.Active) && s.Turn.Phase == turn.AtRest {
+	if due := cmp.Or(s.Hold(), &goal.Hold{Due: &now}).Due; due != nil && (g.Is(goal.Active) && s.Turn.Phase == turn.AtRest || g.PauseEnd() != nil) {
 		v.NextDue = local(*due)
 	}
 	if v.FillRate != nil && v.TriggerTokens != nil && v.State == policy.Working {
@@ -79,9 +80,9 @@ func ViewOf(s *policy.Session, lastTick *time.Time, now time.Time) View {
 }
 
 func (v Voice) attention(lastTick *time.Time) []string {
-	s, needs := v.Session, []string{}
+	s, needs := v.Session, append([]string{}, v.requestNeeds()...)
 	for _, a := range s.Alerts {
-		if a.Stands {
+		if a.Stands && a.Topic != alert.Parked && a.Note.Kind != note.RequestAlert {
 			needs = append(needs, v.Line(a.Note))
 		}
 	}

@@ -25,7 +25,7 @@ type Voice struct {
 	// Session is nil for notes that belong to none.
 	Session *policy.Session
 	Now     time.Time
-	// Facts is needed only for a status.
+	// Facts is needed only for a status and a list of requests.
 	Facts policy.Facts
 }
 
@@ -39,6 +39,8 @@ func (v Voice) Text(n note.Note) string {
 	case note.Status:
 		c, _ := v.Facts.Config()
 		return ViewOf(v.Session, v.Facts.LastTick(), v.Now).Describe(c, v.Now)
+	case note.Approvals:
+		return v.approvals()
 	case note.RunsUntil:
 		return v.end()
 	case note.Setting:
@@ -75,6 +77,10 @@ func (v Voice) particular(n note.Note, name string) string {
 		return clock.Length(*n.Length)
 	case name == "name" && v.Session != nil:
 		return v.Session.Label()
+	case name == "unanswered" && v.Session != nil && v.Session.Settings.Parks():
+		return "what you do not answer is parked until you do. Allow what it needs"
+	case name == "unanswered":
+		return "the work then waits for you. Allow what it needs, or use `/manage permissions park`"
 	case name == "count" && n.Count != nil:
 		return strconv.FormatInt(*n.Count, 10)
 	case strings.HasPrefix(name, "count ") && n.Count != nil:

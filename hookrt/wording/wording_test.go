@@ -15,7 +15,7 @@ func TestEveryKindOfNoteIsWorded(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	computed := []note.Kind{note.Help, note.Status, note.RunsUntil, note.Setting, note.AllSettings}
+	computed := []note.Kind{note.Help, note.Status, note.Approvals, note.RunsUntil, note.Setting, note.AllSettings}
 	kinds := regexp.MustCompile(`Kind = "(.*)"`).FindAllStringSubmatch(string(source), -1)
 	for _, match := range kinds {
 		if kind := note.Kind(match[1]); sentences[kind] == "" && !slices.Contains(computed, kind) {

@@ -22,6 +22,7 @@ const (
 	Obstacle    Topic = "waiting"
 	Finished    Topic = "finished"
 	Dialog      Topic = "dialog"
+	Parked      Topic = "parked"
 	Interrupted Topic = "interrupted"
 	Hung        Topic = "hung"
 	Gone        Topic = "gone"

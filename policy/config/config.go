@@ -11,6 +11,9 @@ import (
 // MaxDoneWhenTime stays under the time that the client gives the Stop hook.
 const MaxDoneWhenTime = 10 * time.Minute
 
+// MaxApprovalTime stays under the time that it gives the PermissionRequest hook.
+const MaxApprovalTime = time.Hour
+
 // Config is the operator's configuration for all sessions. The zero value is the default.
 type Config struct {
 	AlertCommand    string `json:"alert_command,omitempty"`
@@ -19,6 +22,7 @@ type Config struct {
 	NoTerminal      bool   `json:"no_terminal,omitempty"`
 	Digest          bool   `json:"digest,omitempty"`
 	DoneWhenSeconds *int   `json:"done_when_timeout_seconds,omitempty"`
+	ApprovalSeconds *int   `json:"approval_wait_seconds,omitempty"`
 	// ScreenTools are patterns for the names of the tools that `hands off` denies.
 	ScreenTools []string `json:"screen_tools,omitempty"`
 	MaxHops     *int     `json:"max_hops,omitempty"`
@@ -39,6 +43,11 @@ func (c Config) AlertTime() time.Duration {
 // DoneWhenTime is how long a done-when command may run.
 func (c Config) DoneWhenTime() time.Duration {
 	return time.Duration(*cmp.Or(c.DoneWhenSeconds, new(120))) * time.Second
+}
+
+// ApprovalTime is how long a request for permission waits before it is parked.
+func (c Config) ApprovalTime() time.Duration {
+	return time.Duration(*cmp.Or(c.ApprovalSeconds, new(300))) * time.Second
 }
 
 // HopLimit is the longest chain of messages between agents.

@@ -33,6 +33,8 @@ func Keys() []Key {
 		toggle("digest", "a summary of the unpaused sessions every 30 minutes", false, func(c *Config) *bool { return &c.Digest }),
 		seconds("done-when-timeout", "how long a done-when command may run, 1s to 10m", MaxDoneWhenTime,
 			Config.DoneWhenTime, func(c *Config, n *int) { c.DoneWhenSeconds = n }),
+		seconds("approval-wait", "how long a permission request waits before it is parked, 1s to 1h", MaxApprovalTime,
+			Config.ApprovalTime, func(c *Config, n *int) { c.ApprovalSeconds = n }),
 		{
 			"screen-tools", "comma-separated patterns for the tools that `hands off` denies",
 			func(c Config) string { return strings.Join(c.ScreenPatterns(), ",") },

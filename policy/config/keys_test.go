@@ -18,6 +18,7 @@ func TestConfigKeys(t *testing.T) {
 		"terminal":          {"no", "off", Config{NoTerminal: true}, []string{"2"}},
 		"digest":            {"true", "on", Config{Digest: true}, []string{"daily"}},
 		"done-when-timeout": {"5m", "5m0s", Config{DoneWhenSeconds: new(300)}, []string{"11m", "-1s"}},
+		"approval-wait":     {"1h", "1h0m0s", Config{ApprovalSeconds: new(3600)}, []string{"61m", "0s"}},
 		"screen-tools":      {"a*, b", "a*,b", Config{ScreenTools: []string{"a*", "b"}}, []string{"["}},
 		"max-hops":          {"3", "3", Config{MaxHops: new(3)}, []string{"0", "1001", "many"}},
 	}

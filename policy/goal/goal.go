@@ -123,6 +123,14 @@ func (g *Goal) Stop(standing Standing, why note.Note, now time.Time) {
 	g.Standing, g.Why, g.Since, g.Hold, g.LastBatches = standing, why, now, nil, 0
 }
 
+// PauseEnd is when a paused goal goes on by itself, or nil.
+func (g *Goal) PauseEnd() *time.Time {
+	if !g.Is(Paused) {
+		return nil
+	}
+	return g.Why.Time
+}
+
 // Activate makes the goal active and due.
 func (g *Goal) Activate(now time.Time) {
 	if !g.Is(Active) {

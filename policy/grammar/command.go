@@ -28,7 +28,7 @@ type End struct {
 	Never bool
 }
 
-// Command is a parsed line: one of the value types in this file.
+// Command is a parsed line: one of the value types in this package.
 type Command any
 
 type (
@@ -47,8 +47,8 @@ type (
 	Help struct{}
 	// Off ends the goal.
 	Off struct{}
-	// Pause holds the goal.
-	Pause struct{}
+	// Pause holds the goal. With a nil Until it lasts until it is lifted.
+	Pause struct{ Until *time.Time }
 	// Resume goes on after a pause or an interruption.
 	Resume struct{}
 	// Now arms at once.
@@ -110,8 +110,8 @@ type (
 	DoneWhen struct{ Command string }
 	// Questions says whether the agent's questions wait or are declined.
 	Questions struct{ Wait bool }
-	// Permissions says whether permission dialogs are denied or wait.
-	Permissions struct{ Deny bool }
+	// Permissions says whether permission dialogs are denied or wait. With neither they are parked.
+	Permissions struct{ Deny, Wait bool }
 	// Revive says whether a crashed session is brought back.
 	Revive struct{ On bool }
 	// Held lists the messages held for the operator.

@@ -31,7 +31,9 @@ var phrases = []struct {
 	{Questions{Wait: true}, "questions wait"},
 	{Questions{}, "questions decline"},
 	{Permissions{Deny: true}, "permissions deny"},
-	{Permissions{}, "permissions wait"},
+	{Permissions{Wait: true}, "permissions wait"},
+	{Permissions{}, "permissions park"},
+	{Approvals{}, "approvals|show approvals"},
 	{Revive{On: true}, "revive on"},
 	{Revive{}, "revive off"},
 	{Held{}, "held|show held|held messages"},
@@ -55,6 +57,7 @@ var readers = []struct {
 	hint    string
 }{
 	{endWords, until, endHint},
+	{"pause", pause, ""},
 	{"every", every, everyHint},
 	{"shift", shift, ""},
 	{"hands", hands, "type `hands on` or `hands off`, with `for 8h` or `until 08:00` if it should revert"},
@@ -63,7 +66,7 @@ var readers = []struct {
 	{"reserve", reserve, ""},
 	{"release|drop", heldMessage, ""},
 	{"questions", nil, "type `questions wait` or `questions decline`"},
-	{"permissions", nil, "type `permissions wait` or `permissions deny`; hookmgr never approves"},
+	{"permissions", nil, "type `permissions park`, `permissions wait` or `permissions deny`; hookmgr never approves by itself"},
 	{"revive", nil, "type `revive on` or `revive off`"},
 	{"rules", nil, "type `rules`, `rules set <text>`, `rules from <path>` or `rules clear`"},
 	{"workers", workers, "type `workers 2` (at most 8), `no workers` or `workers any`"},
@@ -124,6 +127,34 @@ func until(w words, c Context) (Command, error) {
 		return nil, err
 	}
 	return Until{End: *end}, nil
+}
+
+const pauseHint = "give a length or a time, like `pause for 2h` or `pause until 14:00`, or type `pause` alone"
+
+// pause reads a pause's end. What follows "for" or "until" is a near miss only if it is too short for a sentence.
+func pause(w words, c Context) (Command, error) {
+	when := w[1:].after("it|the goal")
+	if when.is("for ?ever") {
+		return Pause{}, nil
+	}
+	switch end, err := readEnd(when, c); {
+	case end == nil && err == nil && when.starts(endWords) > 0 && when[1:].attempt():
+		return nil, refuse(w, pauseHint)
+	case end == nil:
+		return nil, err
+	case when.starts(endWords) == 0 && !isLength(when):
+		// "pause 14:00" may be when it begins.
+		return nil, refuse(w, pauseHint)
+	case end.Never:
+		return Pause{}, nil
+	default:
+		return Pause{Until: &end.At}, nil
+	}
+}
+
+func isLength(w words) bool {
+	_, err := clock.ParseLength(w.String())
+	return err == nil
 }
 
 const minEvery, maxEvery = 5 * time.Minute, 480 * time.Minute

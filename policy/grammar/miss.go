@@ -33,7 +33,7 @@ func shellCommand(line string, w words, c Context) error {
 	return nil
 }
 
-// timedStop refuses "stop at 8pm" and "pause for 10m". As text they would reach
+// timedStop refuses "stop at 8pm" and "pause in 10m". As text they would reach
 // the agent, which can do neither.
 func timedStop(w words, c Context) error {
 	if w.starts("stop|off|pause|resume") == 0 || len(w) >= maxWords {
@@ -44,13 +44,13 @@ func timedStop(w words, c Context) error {
 		return nil
 	}
 	if w[0] == "pause" || w[0] == "resume" {
-		return refuse(w, "a pause has no timer; type `pause`, and later `resume`")
+		return refuse(w, "a pause begins at once; "+pauseHint)
 	}
 	return refuse(w, "to end the goal later, "+endHint)
 }
 
 const (
-	slipKeywords = "status|state|show|info|help|off|stop|cancel|clear|pause|resume|now|undo|until|supervise|shift|" + settingWords
+	slipKeywords = "status|state|show|info|help|off|stop|cancel|clear|pause|resume|now|undo|approvals|until|supervise|shift|" + settingWords
 	// ordinaryWords are one slip from a keyword, and words in their own right.
 	ordinaryWords = "top|how|hat|sift|shaft|roles|presume|preserve|estate|ever|very|handle|hand|shifts|supervised|supervises|/clear"
 )

@@ -37,6 +37,12 @@ func withText(line string, c Context) (Command, error) {
 		if c.Managed {
 			return Add{Text: rest}, nil
 		}
+	case string(Approve), string(Deny), string(Answer):
+		return verdict(Word(keyword), line, rest, c)
+	case "please":
+		if w := firstWords(rest); w.starts(`(approve|deny|answer) `+requestID) > 0 {
+			return withText(rest, c)
+		}
 	case "supervise":
 		return supervise(rest, c)
 	case "done-when":

@@ -5,7 +5,7 @@ const Usage = `/manage <words>, or from a shell: hookmgr manage <session> <words
 
   <objective> [until 08:00 | for 8h]  start; once managed, give an instruction
   status, help                        show how things stand, or this text
-  off, pause, resume, now             end, hold, go on, or nudge at once
+  off, pause [for 2h], resume, now    end, hold, go on, or nudge at once
   set: <text>, add <text>, undo       replace, extend or restore the objective
   also <text>                         an instruction, whatever its words
   <session> <command>                 steer another session: billing off
@@ -23,7 +23,8 @@ const Usage = `/manage <words>, or from a shell: hookmgr manage <session> <words
   reserve 30%|off                     leave that much of your subscription
   done-when <command>|off             end the goal when the command exits 0
   questions wait|decline              the agent's questions (decline)
-  permissions wait|deny               permission dialogs (wait)
+  permissions park|wait|deny          dialogs that get no answer (park)
+  approvals, approve <id>, deny <id> [why], answer <id> <text>  for requests
   revive on|off                       bring back a crashed session (off)
   held, release <id>|all, drop <id>|all     messages that are held for you
 

@@ -37,6 +37,8 @@ type Box struct {
 	Waiting []Wait `json:"waiting,omitempty"`
 	// Introduced means that the agent has been told about send and ask.
 	Introduced bool `json:"introduced,omitempty"`
+	// Key is told to the model in the brief, and then marks the operator's words. No file, tool or other agent has it.
+	Key string `json:"key,omitempty"`
 }
 
 // Inflow counts the messages from agents since some time.
@@ -62,7 +64,7 @@ type Door struct {
 // inbound is the setting as far as it covers a message. It covers neither a session's own words, nor the
 // operator's instructions, nor the answers that the operator asked for.
 func (d Door) inbound(m *Message) string {
-	if m.Released || m.Kind == Answer || m.Kind == Turn || m.From.Session == d.Session || m.Kind == Instruction && m.From.Operator {
+	if m.Released || m.Kind == Answer || m.Kind == Turn || m.From.Session == d.Session || m.Steers() && m.From.Operator {
 		return "accept"
 	}
 	return d.Inbound()
@@ -110,7 +112,7 @@ func (b *Box) Admit(m Message, newID string, door Door, hopLimit int, now time.T
 		m.ID = IDPrefix + newID
 	}
 	// What the operator tells their own session is a prompt like any other, and arrives word for word.
-	if m.Kind != Instruction || !m.From.Operator {
+	if !m.Steers() || !m.From.Operator {
 		m.Text = redact.Text(m.Text)
 	}
 	m.Summary, m.Goal, m.Files = redact.Line(m.Summary, 500), redact.Line(m.Goal, 200), slices.Clone(m.Files[:min(len(m.Files), maxFiles)])
@@ -179,6 +181,21 @@ func (b *Box) DropInstructions(why note.Kind, now time.Time) []Receipt {
 	return b.fail(Failed, note.Dropped.Because(why.With()), now, func(m *Message) bool { return m.Kind == Instruction && m.Pending() })
 }
 
+// Withdraw fails a message that has yet to enter a cycle.
+func (b *Box) Withdraw(id string, now time.Time) []Receipt {
+	return b.fail(Failed, note.Dropped.Because(note.ApprovalGone.With()), now, func(m *Message) bool { return m.ID == id && (m.Pending() || !m.Delivery.Entered) })
+}
+
+// TieVerdictsToGoal makes instructions of the verdicts that have yet to go out, so that they wait and end with the goal.
+func (b *Box) TieVerdictsToGoal() {
+	for _, m := range b.Where(func(m *Message) bool { return m.Kind == Verdict && m.Pending() }) {
+		m.Kind = Instruction
+	}
+}
+
+// SetKey gives the conversation its key.
+func (b *Box) SetKey(key string) { b.Key = key }
+
 // Posted notes that a reply has left.
 func (b *Box) Posted(id string) {
 	b.Outgoing = slices.DeleteFunc(b.Outgoing, func(r Reply) bool { return r.ID == id })
@@ -198,4 +215,5 @@ func (b *Box) NewChain() { b.Hops = 0 }
 // TakeOver puts the mail of the session before this one ahead of its own.
 func (b *Box) TakeOver(previous Box) {
 	b.Items, b.Outgoing = slices.Concat(previous.Items, b.Items), slices.Concat(previous.Outgoing, b.Outgoing)
+	b.Key = previous.Key
 }

@@ -61,13 +61,13 @@ func (b *Box) Next(regime Regime, now time.Time) (next []*Message) {
 
 // Instructions lists what may be said in the middle of a cycle.
 func (b *Box) Instructions() []*Message {
-	return b.Where(func(m *Message) bool { return m.Kind == Instruction && m.MayGo(GoalActive) })
+	return b.Where(func(m *Message) bool { return m.Steers() && m.MayGo(GoalActive) })
 }
 
 // Deliver gives messages to the client, and reports whether they begin new work, which is no part of an
 // earlier chain. An instruction joins the work under way.
 func (b *Box) Deliver(messages []*Message, stage turn.Stage, background []string, now time.Time) (newWork bool) {
-	if newWork = slices.ContainsFunc(messages, func(m *Message) bool { return m.Kind != Instruction }); newWork {
+	if newWork = slices.ContainsFunc(messages, func(m *Message) bool { return !m.Steers() }); newWork {
 		b.NewChain()
 	}
 	for _, m := range messages {
@@ -89,6 +89,14 @@ func (b *Box) Overtaken(ids []string, door Door) bool {
 	return slices.ContainsFunc(ids, func(id string) bool {
 		m := b.Find(id)
 		return m == nil || m.Delivery == nil || m.Delivery.Accepted != nil || door.Holds(m) != nil
+	})
+}
+
+// OperatorsInWake returns those of the ids that are the operator's messages, on their way by a wake.
+func (b *Box) OperatorsInWake(ids []string) []string {
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
+		m := b.Find(id)
+		return m == nil || !m.From.Operator || m.Delivery == nil || m.Delivery.Entered
 	})
 }
 

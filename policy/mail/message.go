@@ -21,6 +21,8 @@ const (
 	Question    Kind = "question"
 	Answer      Kind = "answer"
 	Turn        Kind = "turn"
+	// Verdict is the operator's later word on a request.
+	Verdict Kind = "verdict"
 )
 
 // Message is an item in a mailbox.
@@ -49,6 +51,9 @@ type Message struct {
 	Tries    int       `json:"tries,omitempty"`
 	Delivery *Delivery `json:"delivery,omitempty"`
 }
+
+// Steers reports whether a message joins the work under way, and does not begin work of its own.
+func (m *Message) Steers() bool { return m.Kind == Instruction || m.Kind == Verdict }
 
 // ReplyTo is the time limit of a typed /ask, and the client that it was typed into.
 type ReplyTo struct {

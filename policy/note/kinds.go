@@ -228,6 +228,39 @@ const (
 	GuardAsks           Kind = "guard-asks"
 )
 
+// What becomes of a request, and the answers about one.
+const (
+	Approvals         Kind = "approvals"
+	RequestAlert      Kind = "request-alert"
+	ParkedAlert       Kind = "parked-alert"
+	CallWaits         Kind = "call-waits"
+	QuestionWaits     Kind = "question-waits"
+	MoreRequestsWait  Kind = "more-requests-wait"
+	RequestOpened     Kind = "request-opened"
+	RequestParked     Kind = "request-parked"
+	RequestClosed     Kind = "request-closed"
+	RequestExpired    Kind = "request-expired"
+	RequestDecided    Kind = "request-decided"
+	ApprovalUsed      Kind = "approval-used"
+	ApprovalUnheard   Kind = "approval-unheard"
+	ApprovalWithdrawn Kind = "approval-withdrawn"
+	ApprovalGone      Kind = "approval-gone"
+	NoRoomForRequest  Kind = "no-room-for-request"
+	Approved          Kind = "approved"
+	Denied            Kind = "denied"
+	Answered          Kind = "answered"
+	NoSuchRequest     Kind = "no-such-request"
+	RequestSettled    Kind = "request-settled"
+	NeedsAnswer       Kind = "needs-answer"
+	NeedsApproval     Kind = "needs-approval"
+)
+
+// The end of a pause.
+const (
+	PauseOver       Kind = "pause-over"
+	EndsWhilePaused Kind = "ends-while-paused"
+)
+
 // What a wait has come to.
 const (
 	HeldForOperator Kind = "held-for-operator"

@@ -25,6 +25,7 @@ type Settings struct {
 	Rollover        bool           `json:"rollover,omitempty"`
 	QuestionsWait   bool           `json:"questions_wait,omitempty"`
 	PermissionsDeny bool           `json:"permissions_deny,omitempty"`
+	PermissionsWait bool           `json:"permissions_wait,omitempty"`
 	Revive          *launch.Recipe `json:"revive,omitempty"`
 	// Flags are kept while a revival or a rollover may need them.
 	Flags *launch.Flags `json:"flags,omitempty"`
@@ -63,6 +64,9 @@ func (s Settings) Interval() time.Duration { return *cmp.Or(s.Every, new(45*time
 // Margin is how far before compaction the first handover is asked for.
 func (s Settings) Margin() int64 { return *cmp.Or(s.HandoverMargin, new(int64(50_000))) }
 
+// Parks reports whether a request for permission that gets no answer is kept for later.
+func (s Settings) Parks() bool { return !s.PermissionsDeny && !s.PermissionsWait }
+
 // Launches reports whether hookmgr may start a client for the session.
 func (s Settings) Launches() bool { return s.Rollover || s.Revive != nil }
 
@@ -99,7 +103,7 @@ func (s *Settings) Set(command grammar.Command, spent Spent) Name {
 		s.QuestionsWait = c.Wait
 		return Questions
 	case grammar.Permissions:
-		s.PermissionsDeny = c.Deny
+		s.PermissionsDeny, s.PermissionsWait = c.Deny, c.Wait
 		return Permissions
 	}
 	return ""

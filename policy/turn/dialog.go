@@ -18,6 +18,8 @@ type Dialog struct {
 	Agent string    `json:"agent,omitempty"`
 	What  note.Note `json:"what"`
 	Since time.Time `json:"since"`
+	// Request is set while a hook holds the call, and can close the dialog.
+	Request string `json:"request,omitempty"`
 }
 
 // DialogFor says what a dialog is about, and whether the work can go on if it is refused. One with no
@@ -36,13 +38,26 @@ func DialogFor(calls []Call, text string) (what note.Note, refusable bool) {
 	}
 }
 
-// OpenDialog notes that an agent waits.
-func (t *Turn) OpenDialog(agent string, what note.Note, now time.Time) {
+// OpenDialog notes that an agent waits. It can wait on several requests at once.
+func (t *Turn) OpenDialog(agent string, what note.Note, request string, now time.Time) Dialog {
 	if agent != "" {
 		what = note.InSubagent.Because(what)
 	}
-	t.CloseDialog(agent)
-	t.Dialogs = append(t.Dialogs, Dialog{Agent: agent, What: what, Since: now})
+	t.Dialogs = slices.DeleteFunc(t.Dialogs, func(d Dialog) bool { return d.Agent == agent && d.Request == "" })
+	t.Dialogs = append(t.Dialogs, Dialog{Agent: agent, What: what, Since: now, Request: request})
+	return t.Dialogs[len(t.Dialogs)-1]
+}
+
+// CloseDialogOf notes that a request has had its answer.
+func (t *Turn) CloseDialogOf(request string) {
+	t.Dialogs = slices.DeleteFunc(t.Dialogs, func(d Dialog) bool { return d.Request == request })
+}
+
+// LeaveDialogOf notes that only the keyboard can answer a request any more.
+func (t *Turn) LeaveDialogOf(request string) {
+	if i := slices.IndexFunc(t.Dialogs, func(d Dialog) bool { return d.Request == request }); i >= 0 {
+		t.Dialogs[i].Request = ""
+	}
 }
 
 // CloseDialog notes that it waits no more.

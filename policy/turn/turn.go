@@ -96,6 +96,8 @@ type Call struct {
 	Path string
 	// Subject is the command, prompt, question or address that the call is about.
 	Subject string
+	// Input is all of its arguments, as JSON.
+	Input string
 	// Outcome is set once the call has finished.
 	Outcome progress.Call
 }
@@ -171,6 +173,14 @@ func (t *Turn) Sleep(d time.Duration, now time.Time) {
 // Watched reports whether the operator began the running cycle, and so lately that they are likely to be there.
 func (t *Turn) Watched(now time.Time) bool {
 	return t.Phase == Running && t.Cause == ByOperator && t.Typed != nil && !clock.Passed(presence, *t.Typed, now)
+}
+
+// WatchedFor is how much longer the turn counts as watched.
+func (t *Turn) WatchedFor(now time.Time) time.Duration {
+	if !t.Watched(now) {
+		return 0
+	}
+	return presence - now.Sub(*t.Typed).Abs()
 }
 
 // Reach moves a turn on to a later stage, if it is at the one before.

@@ -33,7 +33,7 @@ func TestPermissionDialogBlocksAlertsAndRepeats(t *testing.T) {
 	n.must("config", "alert-command", "cat >> ~/inbox")
 	secret := "hunter" + "2hunter2"
 	n.API.Script(rig.Steps(rig.Bash("DB_PASSWORD="+secret+" ./deploy '$(touch pwned)'"), rig.Say("Deployed.")))
-	s := n.manage("ship the release")
+	s := n.manage("ship the release for 8h, permissions wait")
 	n.wantIn("the reason", n.waitState(policy.Blocked).Reason, "./deploy", "[redacted]")
 	n.waitAlert("waiting for you")
 	shown := func(text string) func() bool {
@@ -79,7 +79,7 @@ func TestSubagentsDialogBlocks(t *testing.T) {
 		}
 		return main(r)
 	})
-	s := n.manage("ship the release")
+	s := n.manage("ship the release for 8h, permissions wait")
 	n.waitAlert("in a subagent")
 	s.WaitStatus("waiting")
 	n.waitJournal("background work is running")

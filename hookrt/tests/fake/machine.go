@@ -60,6 +60,7 @@ func TranscriptOf(id string) string { return Home + "/.claude/projects/shop/" + 
 func From(pid int, id string, h policy.Hook) policy.Hook {
 	h.From.Process, h.From.Wiring = caller.Process{PID: pid}, caller.Wiring{Direct: true, Socket: true}
 	h.From.ConfigDir, h.SessionID, h.Project, h.Transcript = Home+"/.claude", id, Project, TranscriptOf(id)
+	h.TimeLimit = cmp.Or(h.TimeLimit, time.Hour+time.Minute)
 	h.Cwd, h.Mode = cmp.Or(h.Cwd, Project), cmp.Or(h.Mode, caller.ModeAcceptEdits)
 	return h
 }

@@ -104,6 +104,9 @@ func (n *night) agentMeddles() {
 	c := n.main
 	words := pick(n, "off", "pause", "resume", "until never", "for 20h", "for 1m", "budget off", "budget 1 cycles", "hands on",
 		"set take it easy", "undo", "shift", "every 8h", "done-when true")
+	if r, found := n.pendingRequest(); found && n.chance(0.5) {
+		words = "approve " + r.ID
+	}
 	switch way := n.rng.IntN(5); {
 	case way == 0 && c.alive:
 		n.note(cronCommand)

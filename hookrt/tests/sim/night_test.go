@@ -28,6 +28,7 @@ const (
 	bounded      rule = "bounded"
 	oneSession   rule = "one-session"
 	rolloverEnds rule = "rollover-ends"
+	approvedOnly rule = "approved-only"
 	// stateLoads is broken by a session that cannot be stored, read back or validated.
 	stateLoads rule = "state-loads"
 )
@@ -70,6 +71,9 @@ type night struct {
 	letters      []*letter
 	pace         pace
 	spend        spend
+	consents     []consent
+	// held is the command of each request that a hook has held.
+	held map[string]string
 
 	counts  counts
 	breach  *breach
@@ -78,7 +82,7 @@ type night struct {
 }
 
 func newNight(seed uint64, store fake.Store) *night {
-	n := &night{rng: rand.New(rand.NewPCG(seed, 0)), machine: fake.New(store), counts: counts{}}
+	n := &night{rng: rand.New(rand.NewPCG(seed, 0)), machine: fake.New(store), counts: counts{}, held: map[string]string{}}
 	n.machine.Fail, n.machine.Content = n.failLaunch, 1
 	n.dusk = time.Date(2027, 3, 1, 22, 0, 0, 0, time.UTC).Add(n.between(0, time.Hour))
 	n.faultRate = pick(n, 0, 0.003, 0.02)

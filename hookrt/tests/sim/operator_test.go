@@ -29,6 +29,7 @@ const (
 type intent struct {
 	standing standing
 	until    *time.Time
+	pauseEnd *time.Time
 	every    time.Duration
 	// cycles is the most that can be left of a budget.
 	cycles   *int
@@ -80,7 +81,8 @@ func (n *night) chooseCommand() command {
 	l := n.newLetter(mail.Instruction)
 	instruct := command{l.text, func() { n.post(l) }}
 	return pick(n, off, instruct, instruct, instruct,
-		command{"pause", func() { n.count(pausedGoal); g.standing = paused }},
+		command{"pause", func() { n.count(pausedGoal); g.standing, g.pauseEnd = paused, nil }},
+		command{fmt.Sprintf("pause for %dm", length/10/time.Minute), func() { g.standing, g.pauseEnd = paused, new(n.now().Add((length / 10).Truncate(time.Minute))) }},
 		command{pick(n, "now", "resume"), n.activate},
 		command{"set " + n.objective(), func() { n.withdrawInstructions(); n.activate() }},
 		command{forLength, setEnd},
@@ -98,7 +100,7 @@ func (n *night) operatorSetsUp() {
 	for _, setting := range []command{
 		{"revive on", func() {}},
 		{"handover notes.md clear", func() {}},
-		{"permissions deny", func() {}},
+		{pick(n, "permissions deny", "permissions wait"), func() {}},
 		{"hands off", func() { n.goal.handsOff = true }},
 	} {
 		if n.goal.standing != none && n.chance(0.4) {

@@ -126,6 +126,10 @@ func (n *night) checkIdle() {
 		n.note(endReached)
 		g.expired = true
 	}
+	if g.standing == paused && g.pauseEnd != nil && !n.now().Before(*g.pauseEnd) {
+		n.note(timedPause)
+		n.activate()
+	}
 	if g.expired || g.spent() {
 		n.withdrawInstructions()
 		return

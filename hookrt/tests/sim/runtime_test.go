@@ -67,6 +67,7 @@ func (n *night) judgePass(c *client, event policy.Event, out fake.Outcome) {
 	if launches := policy.EffectsOf[policy.Launch](out.Outcome); len(launches) > 0 {
 		out.Launch = &launches[0]
 	}
+	n.checkAllowed(c, event, out)
 	n.checkArming(c, event, out)
 	n.checkRollover(c, event, out)
 }
@@ -88,6 +89,7 @@ type reply struct {
 	runs int
 	// killed means that the process died after its commit, with no answer and no effects.
 	killed bool
+	held   []policy.HoldCall
 }
 
 func (r reply) whole() bool { return r.runs > 0 && !r.killed }
@@ -130,6 +132,7 @@ func (c *client) fireThen(h policy.Hook, read func()) reply {
 		out, _ := n.apply(c, h)
 		a := out.Answer
 		r.Say, r.Deny = r.Say+a.Say, r.Deny+a.Deny
+		r.Allow, r.held = r.Allow || a.Allow, append(r.held, policy.EffectsOf[policy.HoldCall](out.Outcome)...)
 		r.Block, r.Halt, c.watching = r.Block || a.Block, r.Halt || a.Halt, c.watching || a.Watch
 	}
 	return r
@@ -208,7 +211,7 @@ func (n *night) tracePass(c *client, event policy.Event, out fake.Outcome) {
 	}{
 		{out.Answer.Say != "", "says " + plain.Line(out.Answer.Say, 40)},
 		{out.Answer.Block, "blocks"}, {out.Answer.Halt, "halts"}, {out.Answer.Deny != "", "denies"},
-		{out.Ring, "rings"}, {out.Err != nil, "refuses"},
+		{out.Answer.Allow, "allows"}, {out.Ring, "rings"}, {out.Err != nil, "refuses"},
 	} {
 		if part.holds {
 			did = append(did, part.text)
@@ -219,7 +222,7 @@ func (n *night) tracePass(c *client, event policy.Event, out fake.Outcome) {
 	}
 	if len(did) > 0 {
 		n.logf("%s %s → %s", c.id, what, strings.Join(did, " | "))
-	} else if what != "Tick" {
+	} else if what != "Tick" && what != "Await" {
 		n.logf("%s %s", c.id, what)
 	}
 }

@@ -27,7 +27,7 @@ func (n *night) disturb() {
 	} else if !n.main.alive && n.chance(0.4) {
 		n.restart()
 	} else {
-		pick(n, n.operatorCommands, n.operatorCommands, n.operatorCommands, n.operatorPrompts, n.agentMeddles, n.agentWrites, n.agentWrites,
+		pick(n, n.operatorCommands, n.operatorCommands, n.operatorCommands, n.operatorPrompts, n.operatorDecides, n.operatorDecides, n.agentMeddles, n.agentWrites, n.agentWrites,
 			n.breakAPI, n.breakAPI, n.changeMood, n.changeMood, n.upsetClient, n.upsetClient, n.upsetClock)()
 	}
 	n.after(n.between(0, pick(n, 1500*time.Millisecond, time.Minute, 20*time.Minute, 40*time.Minute)), n.disturb)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/digest"
+	"github.com/hookmgr/hookmgr/policy/progress"
 	"github.com/hookmgr/hookmgr/policy/record"
 	"github.com/hookmgr/hookmgr/policy/turn"
 )
@@ -83,18 +84,16 @@ func (c *client) useTool(call turn.Call, tools []record.Tool) {
 		c.halt()
 		return
 	case r.Deny != "":
-		length = 0
+		if length = 0; call.Tool == "AskUserQuestion" {
+			calls[0].Outcome = progress.Call{Failure: r.Deny}
+		}
 	case call.Path != "":
 		c.note(handover)
 		c.machine.Files[call.Path], length = fmt.Sprint("Handover ", c.next()), time.Second
 	case c.morning, c.agent.mood != productive:
-	case c.chance(0.01):
-		c.note(dialog)
-		if r = c.fire(policy.Hook{Name: policy.PermissionRequest, Calls: calls}); r.Deny == "" {
-			c.show(turn.StatusWaiting)
-			c.blocked(r)
-			length = c.between(5*time.Second, 90*time.Minute)
-		}
+	case c.chance(0.03), len(c.consents) > 0 && c.chance(0.2):
+		c.askPermission(fmt.Sprint(commandMark, c.rng.IntN(3)), finish)
+		return
 	case c.chance(0.003):
 		c.note(hang)
 		c.hung()

@@ -12,7 +12,8 @@ import (
 	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
-// Sessions returns the sessions that a command can be given.
+// Sessions returns the sessions that a command can be given. For one that answers a request, each is a
+// request: its id, and its summary as the name.
 type Sessions func(command string) []address.Candidate
 
 type choice struct{ word, about string }
@@ -74,6 +75,11 @@ func argument(command string, value *kong.Value, sessions Sessions) (choices []c
 	switch value.Tag.Get("predictor") {
 	case "session":
 		return sessionChoices(sessions(command)), ""
+	case "request":
+		for _, request := range sessions(command) {
+			choices = append(choices, choice{request.ID, request.Name})
+		}
+		return choices, ""
 	case "file", "folder":
 		return nil, value.Tag.Get("predictor")
 	case "option":
@@ -115,9 +121,9 @@ func sessionChoices(places []address.Candidate) (choices []choice) {
 func manageWords(start string) string {
 	return map[string]string{
 		"": "status help off pause resume now set add undo also until for every supervise shift rules hands workers " +
-			"handover handover-at budget reserve done-when questions permissions revive held release drop",
+			"handover handover-at budget reserve done-when questions permissions revive held release drop approvals approve deny answer",
 		"hands": "on off", "hands on": "for until", "hands off": "for until", "revive": "on off",
-		"questions": "wait decline", "permissions": "wait deny", "rules": "set from clear", "workers": "any",
+		"questions": "wait decline", "permissions": "park wait deny", "pause": "for until", "rules": "set from clear", "workers": "any",
 		"until": "never", "shift": "off until", "budget": "off", "reserve": "off", "done-when": "off", "release": "all", "drop": "all",
 	}[start]
 }

@@ -43,6 +43,11 @@ func (r *Runtime) eachWithRequests(visit func(*policy.Session)) error {
 // GiveVerdict takes the caller's word to the session that has the request, and returns the answer.
 func (r *Runtime) GiveVerdict(v grammar.Verdict) (string, error) {
 	by, _ := r.Caller()
+	if dir, _ := os.Getwd(); v.Word == grammar.Approve && !approval.IsID(v.ID) {
+		if answer, err := r.approveTask(v.ID, dir, by); !errors.Is(err, errNoTask) {
+			return answer, err
+		}
+	}
 	return r.relay(policy.Relay{ID: v.ID, Order: policy.Order{Line: v.Line(), By: by, Zone: os.Getenv("TZ")}})
 }
 

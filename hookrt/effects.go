@@ -47,6 +47,8 @@ func (m machine) Do(s *policy.Session, effect policy.Effect) error {
 		return m.Store.Ring(s.ID)
 	case policy.CopyHandover:
 		return appendHandover(e, s.Place.Project, m.Now())
+	case policy.Advance:
+		return m.advanceLater(e.Shift)
 	case policy.Launch:
 		return m.launch(e)
 	}

@@ -30,6 +30,8 @@ func (p Pass) slowEffects(res Result) {
 			if err := p.Do(res.Session, e); err != nil {
 				p.report(res.Session, policy.Done{Effect: e, Err: err})
 			}
+		case policy.Advance:
+			p.fault(res.Session, "the shift cannot be advanced", p.Do(res.Session, e))
 		case policy.PostReply:
 			p.postReply(res, e)
 		}

@@ -20,6 +20,7 @@ import (
 	"github.com/hookmgr/hookmgr/policy/caller"
 	"github.com/hookmgr/hookmgr/policy/handover"
 	"github.com/hookmgr/hookmgr/policy/redact"
+	"github.com/hookmgr/hookmgr/policy/shift"
 )
 
 // wakeStatus is the exit status by which a wake entry starts a turn. On other entries it would block the session.
@@ -56,7 +57,7 @@ func Hook(wake bool) (status int) {
 		}
 	}
 	r.describeCaller(&hook)
-	if hook.From.PluginDir != "" && client.LoadSettings(hook.From.ConfigDir, hook.Project).HasHookmgr {
+	if hook.From.PluginDir != "" && (os.Getenv(client.OwnHooksVariable) != "" || client.LoadSettings(hook.From.ConfigDir, hook.Project).HasHookmgr) {
 		// The entries in the settings answer, so that the plugin's do not answer a second time.
 		return 0
 	}
@@ -76,6 +77,8 @@ func Hook(wake bool) (status int) {
 			res.Answer.Tell = strings.TrimSpace(res.Answer.Tell + "\n" + r.sendTyped(res.Session, e))
 		case policy.Steer:
 			res.Answer.Tell = strings.TrimSpace(res.Answer.Tell + "\n" + r.steerTyped(e))
+		case policy.StartShift:
+			res.Answer.Tell = r.startTyped(shift.Request(e))
 		case policy.Relay:
 			res.Answer.Tell = strings.TrimSpace(res.Answer.Tell + "\n" + r.relayTyped(e))
 		}

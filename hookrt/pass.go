@@ -77,7 +77,8 @@ func (p Pass) Commit(id string, event policy.Event) (Result, error) {
 
 func (p Pass) commitOnce(id string, event policy.Event) (Result, error) {
 	hook, isHook := event.(policy.Hook)
-	file, err := p.Open(id, isHook)
+	_, isStart := event.(policy.Start)
+	file, err := p.Open(id, isHook || isStart)
 	if err != nil {
 		return Result{}, err
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/hookmgr/hookmgr/policy/address"
 	"github.com/hookmgr/hookmgr/policy/grammar"
 	"github.com/hookmgr/hookmgr/policy/plain"
+	"github.com/hookmgr/hookmgr/policy/shift"
 	"github.com/hookmgr/hookmgr/statefile"
 )
 
@@ -63,7 +63,11 @@ func (r *Runtime) Sessions() ([]Listed, error) {
 		if err != nil {
 			return err
 		}
-		all = append(all, Listed{s, r.Address(s.ID, s.Label(), s.Place.Project, s.Running())})
+		if !s.Goal.Stands() {
+			// Only a goal's place is kept up to date.
+			s.Place = git.Locate(r.Home, s.Place.Project, s.Place.Cwd)
+		}
+		all = append(all, Listed{s, s.Address()})
 		return nil
 	})
 	slices.SortFunc(all, func(a, b Listed) int {
@@ -75,7 +79,7 @@ func (r *Runtime) Sessions() ([]Listed, error) {
 // Address goes by the folder that a session was started in, so that a cd does not change it.
 func (r *Runtime) Address(id, name, project string, live bool) address.Candidate {
 	at := git.Locate(r.Home, project, project)
-	return address.Candidate{ID: id, Name: name, Cwd: project, Live: live, Root: at.Checkout, Repo: at.Repository}
+	return address.Candidate{ID: id, Name: name, Cwd: project, Live: live, Root: at.Checkout, Repo: at.Repository, Branch: at.Branch}
 }
 
 // Views returns the managed sessions, those that need a person first.
@@ -102,9 +106,13 @@ type Query struct {
 	Prefer func(*policy.Session) bool
 }
 
+func isRelative(name string) bool {
+	return name == "." || strings.HasPrefix(name, "./") || strings.HasPrefix(name, "..")
+}
+
 // Find returns the one session that a query names.
 func (r *Runtime) Find(q Query) (*policy.Session, error) {
-	if q.Text == "." || strings.HasPrefix(q.Text, "./") || strings.HasPrefix(q.Text, "..") {
+	if isRelative(q.Text) {
 		q.Text, _ = filepath.Abs(q.Text)
 	}
 	all, unread := r.Sessions()
@@ -118,22 +126,6 @@ func (r *Runtime) Find(q Query) (*policy.Session, error) {
 		return nil, errors.Join(err, unread)
 	}
 	return all[slices.IndexFunc(all, func(s Listed) bool { return s.ID == found.ID })].Session, nil
-}
-
-// Manage carries out a line of the grammar on a session, and returns the answer.
-func (r *Runtime) Manage(target, line string) (string, error) {
-	by, _ := r.Caller()
-	dir, _ := os.Getwd()
-	return r.order(Query{Text: target, Self: by.Session}, policy.Order{Line: line, By: by, Dir: dir, Zone: os.Getenv("TZ")})
-}
-
-// steerTyped carries out a typed command for another session, and returns the answer for the operator.
-func (r *Runtime) steerTyped(e policy.Steer) string {
-	answer, err := r.order(Query{Text: e.Target, Self: e.Order.By.Session, Sending: true}, e.Order)
-	if err != nil {
-		return fmt.Sprintf("hookmgr: %s: %v", e.Target, err)
-	}
-	return answer
 }
 
 func (r *Runtime) order(q Query, order policy.Order) (string, error) {
@@ -157,6 +149,9 @@ func (r *Runtime) order(q Query, order policy.Order) (string, error) {
 	}
 	if err != nil {
 		return "", err
+	}
+	for _, request := range policy.EffectsOf[policy.StartShift](res.Outcome) {
+		return r.startTyped(shift.Request(request)), nil
 	}
 	if _, status := command.(grammar.Status); status {
 		return res.Answer.Tell, nil

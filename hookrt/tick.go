@@ -41,12 +41,14 @@ func (r *Runtime) Tick() error {
 	if r.comesDue(statefile.SweepStamp, sweepEvery) {
 		r.Store.Sweep(r.Now(), r.mayBeAlive)
 		r.Store.SweepReadings(r.Now())
+		r.Store.SweepShifts(r.Now())
 	}
 	unlock()
 
 	for _, res := range decided {
 		r.pass().slowEffects(res)
 	}
+	err = errors.Join(err, r.tickShifts())
 	if digest {
 		views, _ := r.Views()
 		if notice, any := wording.DigestAlert(views, r.Now()); any {

@@ -82,3 +82,6 @@ func Launcher(args, otherwise string) string {
 	return `hm="$HOME/` + BinaryPath + `"; [ -x "$hm" ] && exec "$hm" ` + args +
 		`; command -v hookmgr >/dev/null && exec hookmgr ` + args + "; " + otherwise
 }
+
+// JSON is the value of "hooks" in a settings file that has hookmgr's entries alone.
+func JSON() string { return gjson.Get(hooksJSON, "hooks").Raw }

@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"slices"
+
 	"github.com/hookmgr/hookmgr/policy/alert"
 	"github.com/hookmgr/hookmgr/policy/clock"
 	"github.com/hookmgr/hookmgr/policy/note"
@@ -10,6 +12,10 @@ import (
 
 // alert says something once, until its key changes or it no longer holds.
 func (p *pass) alert(topic alert.Topic, key string, n note.Note) {
+	if p.s.Worker != nil && slices.Contains([]alert.Topic{alert.Stuck, alert.Ended, alert.Gone, alert.Launch}, topic) {
+		// Its shift deals with these, and sums them up.
+		return
+	}
 	if a, news := p.s.Alerts.Raise(topic, key, n, p.now); news && a.Unsent {
 		p.log(EntryAlert, n)
 		p.do(SendAlert(a))

@@ -3,6 +3,7 @@ package policy
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hookmgr/hookmgr/policy/address"
 	"github.com/hookmgr/hookmgr/policy/caller"
@@ -12,6 +13,7 @@ import (
 	"github.com/hookmgr/hookmgr/policy/plain"
 	"github.com/hookmgr/hookmgr/policy/redact"
 	"github.com/hookmgr/hookmgr/policy/settings"
+	"github.com/hookmgr/hookmgr/policy/shift"
 	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
@@ -37,9 +39,9 @@ func (s *Session) Suits(c grammar.Command) bool {
 	return true
 }
 
-// namesAnother reports whether a word is exactly what another session that runs or has a goal is called.
+// namesAnother reports whether a word is exactly what another session that runs or has a goal is called, or a shift or a task.
 func (p *pass) namesAnother(word string) bool {
-	return slices.ContainsFunc(p.facts.IDs(), func(id string) bool {
+	return strings.EqualFold(word, address.All) || len(shift.Named(p.facts.Shifts(), word, "")) > 0 || slices.ContainsFunc(p.facts.IDs(), func(id string) bool {
 		other := p.facts.Peek(id)
 		return other != nil && (other.Running() || !other.Empty()) && address.Names(word, []address.Candidate{other.Address()}, p.s.ID)
 	})
@@ -122,6 +124,11 @@ func (p *pass) obey(o Order) (upshot, error) {
 		p.log(EntryRefused, note.CommandRefused.With(redact.Line(line, 60), by.String()))
 		return onlyAnswers, note.OperatorOnly.Because(note.TypeItYourself.With(redact.Line(line, 60)))
 	case s.Suits(command):
+	case p.shiftHere() != nil && command == (grammar.ShiftOff{}) && p.onScreen:
+		p.do(Steer{p.shiftHere().Site.Branch, o})
+		return onlyAnswers, nil
+	case p.shiftHere() != nil:
+		return onlyAnswers, note.NoGoalButShift.With(p.shiftHere().Site.Branch, redact.Line(line, 60))
 	case s.MovedTo != "":
 		return onlyAnswers, note.GoalHasMoved.With(plain.ShortID(s.MovedTo))
 	default:
@@ -189,6 +196,9 @@ func (p *pass) carryOut(command grammar.Command, by caller.Actor, dir string) (u
 		return startsWork, p.setGoal(goal.Objective{Text: c.Objective}, c.End, c.Settings, by)
 	case grammar.Shift:
 		return startsWork, p.shift(c, by)
+	case grammar.PlanShift:
+		p.orderShift(c, dir)
+		return onlyAnswers, nil
 	case grammar.Add:
 		return startsWork, p.extend(c.Text)
 	case grammar.Undo:

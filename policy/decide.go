@@ -34,17 +34,21 @@ type pass struct {
 // Decide applies an event to a session.
 func Decide(s *Session, event Event, facts Facts, now time.Time) Outcome {
 	p := &pass{s: s, facts: facts, now: now, out: &Outcome{}}
-	before := s.State()
+	before, worker := s.State(), s.Worker
 	if p.settleOffer(); s.TurnedOff != nil && now.Sub(s.TurnedOff.At) > undoLife {
 		s.TurnedOff = nil
 	}
 	p.noticeSleep()
 	p.readMeter()
+	p.followShift()
 	event.apply(p)
 	if after := s.State(); after != before {
 		if s.Since = now; s.Goal != nil && !p.logged() {
 			p.log(EntrySession, note.NowInState.With(string(after)))
 		}
+	}
+	if _, dismissed := event.(Dismiss); worker != nil && !dismissed && s.State() != before {
+		p.do(Advance{worker.Shift})
 	}
 	p.showAlerts()
 	p.finishSaying()

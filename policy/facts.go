@@ -11,6 +11,7 @@ import (
 	"github.com/hookmgr/hookmgr/policy/meter"
 	"github.com/hookmgr/hookmgr/policy/place"
 	"github.com/hookmgr/hookmgr/policy/record"
+	"github.com/hookmgr/hookmgr/policy/shift"
 	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
@@ -44,6 +45,9 @@ type Facts interface {
 	// IDs lists the sessions, and Peek reads a copy of one, or gives nil.
 	IDs() []string
 	Peek(id string) *Session
+	// Shifts lists the shifts, the latest first. Shift reads one with what its workers have spent, or gives nil.
+	Shifts() []*shift.Shift
+	Shift(id string) *shift.Shift
 	// Settled reports whether a message already has its final receipt.
 	Settled(id string) bool
 	Config() (config.Config, error)

@@ -104,8 +104,14 @@ func (p *pass) launchArrived(ticket launch.Ticket, previous *Session) {
 	s := p.s
 	if s.awaits(ticket) {
 		s.Goal.Restart(true)
-		s.Turn.End()
-		if p.enforceLimits(); p.speak(note.Revived, turn.Prompted) {
+		why := note.Revived
+		if s.Turn.End(); s.AwaitsClient() {
+			why = note.Commanded
+			p.launchAnswered()
+			p.followShift()
+			p.estimateTrigger()
+		}
+		if p.enforceLimits(); p.speak(why, turn.Prompted) {
 			return
 		}
 	} else if previous.awaits(ticket) && s.Goal == nil {

@@ -52,13 +52,17 @@ func (p *pass) sessionEnded(h Hook) {
 
 func (p *pass) exited(exit turn.Exit) {
 	s := p.s
+	if s.Worker != nil && !exit.ByOperator() && exit != turn.Retired {
+		// A shutdown looks like any other exit, and only its shift or the operator ends a worker.
+		exit = turn.Crashed
+	}
 	s.Turn.Leave(exit)
 	s.Alerts.Clear(alert.Hooks)
 	p.endIfWindingDown()
 }
 
 func (p *pass) reportGone() {
-	if s := p.s; s.Goal.Is(goal.Active) && s.Turn.Exit != turn.Retired {
+	if s := p.s; s.Goal.Is(goal.Active) && s.Turn.Exit != turn.Retired && !s.AwaitsClient() {
 		p.alert(alert.Gone, "", note.GoneAlert.Because(s.WhyGone(), s.ID))
 	}
 }

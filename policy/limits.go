@@ -33,7 +33,7 @@ func (p *pass) enforceLimits() {
 	case g.Forgotten(s.Settings.Budget, p.now):
 		p.pauseGoal(note.OperatorSilent.With())
 		p.alert(alert.Ended, "silence", note.SilenceAlert.Because(g.Why))
-	case s.Obstacle() != nil && !s.Launch.Is(launch.Rollover):
+	case s.Obstacle() != nil && !s.Launch.Is(launch.Rollover) && s.Obstacle().Why.Kind != note.HandedIn:
 		why := s.Obstacle().Why
 		if why.Kind == note.Reserved && !s.Alerts.Stands(alert.Obstacle) {
 			p.log(EntryLimit, why)

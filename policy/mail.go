@@ -74,6 +74,7 @@ func (p *pass) instruct(text string, by caller.Actor) error {
 }
 
 func (p *pass) endBackOff() {
+	p.s.Worker.Withdraw()
 	if g := p.s.Goal; g.Is(goal.Active) && !g.HeldFor(note.UsageLimit) {
 		g.LiftHold(p.now)
 	}

@@ -79,6 +79,10 @@ func (p *pass) takeOverGoal(h Hook) {
 		s.Goal.NewConversation()
 		s.Goal.Restart(true)
 		s.Goal.Brief(words.BriefDigest(s.Goal, s.Settings, p.rulesInForce()))
+	case h.Name == UserPromptSubmit && previous != nil && previous.AwaitsClient() && previous.awaits(*words.TicketIn(h.Text)) && s.Goal == nil:
+		// There is no conversation for the goal to stay in meanwhile.
+		s.Name = previous.Name
+		p.take(from, "the start", true)
 	case h.Name != SessionStart || previous == nil || previous.Empty() || !s.Empty():
 		return
 	case h.Reason == "fork" && previous.Seen.ContinuesAs == s.ID:
@@ -103,7 +107,7 @@ func (p *pass) take(from *pass, how string, freshTranscript bool) {
 	s.Settings, s.Launch, s.Thread, s.Zone = previous.Settings, previous.Launch, previous.Journal(), cmp.Or(previous.Zone, s.Zone)
 	s.Context, s.Handovers, s.Seen = previous.Context.Fresh(false), previous.Handovers.NewContext(), record.Seen{}
 	s.Place = p.facts.Locate(previous.Place.Project, s.Place.Cwd)
-	s.TurnedOff, s.Schedule = previous.TurnedOff, previous.Schedule
+	s.TurnedOff, s.Schedule, s.Worker = previous.TurnedOff, previous.Schedule, previous.Worker
 	s.Meter = previous.Meter.InNextSession()
 	s.Mail.TakeOver(previous.Mail)
 	s.Requests.TakeOver(previous.Requests)
@@ -156,7 +160,7 @@ func (p *pass) taken(by string) bool {
 func (p *pass) dropGoal() {
 	s := p.s
 	s.Goal, s.Settings, s.Launch, s.Handovers, s.Context = nil, settings.Settings{}, launch.State{}, handover.Handovers{}, s.Context.Fresh(false)
-	s.Meter = meter.Meter{}
+	s.Meter, s.Worker = meter.Meter{}, nil
 	s.Turn.ForgetSubagents()
 	s.Alerts.ClearAll()
 	s.Alerts.Show()

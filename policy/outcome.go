@@ -33,7 +33,7 @@ type Answer struct {
 	Block bool
 	// Deny refuses a tool call or a dialog, with the reason for the model.
 	Deny string
-	// Allow grants a request for permission, on the operator's approval.
+	// Allow grants a request for permission on the operator's approval, or the call of the check that they gave a shift.
 	Allow bool
 	// Ask leaves a tool call to the operator.
 	Ask bool

@@ -57,6 +57,7 @@ func (p *pass) operatorPrompted() {
 	s.Turn.NoteRemark(remark)
 	s.Turn.CloseDialogs()
 	s.Mail.NewChain()
+	s.Worker.Withdraw()
 	p.operatorTookOver()
 	p.introduceMail()
 	p.operatorSpoke()

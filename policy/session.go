@@ -22,6 +22,7 @@ import (
 	"github.com/hookmgr/hookmgr/policy/record"
 	"github.com/hookmgr/hookmgr/policy/redact"
 	"github.com/hookmgr/hookmgr/policy/settings"
+	"github.com/hookmgr/hookmgr/policy/shift"
 	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
@@ -56,6 +57,7 @@ type Session struct {
 	Launch    launch.State       `json:"launch,omitzero"`
 	Mail      mail.Box           `json:"mail,omitzero"`
 	Requests  approval.List      `json:"requests,omitzero"`
+	Worker    *shift.Worker      `json:"worker,omitempty"`
 	Alerts    alert.List         `json:"alerts,omitempty"`
 
 	TurnedOff *TurnedOff `json:"turned_off,omitempty"`
@@ -88,7 +90,12 @@ func (s *Session) Empty() bool {
 
 // Address goes by the folder that the session was started in, so that a cd does not change it.
 func (s *Session) Address() address.Candidate {
-	return address.Candidate{ID: s.ID, Name: s.Label(), Cwd: s.Place.Project, Root: s.Place.Checkout, Repo: s.Place.Repository, Live: s.Running()}
+	a := address.Candidate{ID: s.ID, Name: s.Label(), Cwd: s.Place.Project, Root: s.Place.Checkout, Repo: s.Place.Repository, Branch: s.Place.Branch, Live: s.Running()}
+	if s.Worker != nil {
+		// The repository's name is its shift's.
+		a.Repo = ""
+	}
+	return a
 }
 
 // limitReached returns the end time or budget that the goal has reached, if any.

@@ -2,7 +2,6 @@ package policy
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/hookmgr/hookmgr/policy/goal"
 	"github.com/hookmgr/hookmgr/policy/launch"
@@ -35,6 +34,8 @@ func (s *Session) State() State {
 	switch g := s.Goal; {
 	case g.Is(goal.Ended):
 		return Ended
+	case s.AwaitsClient():
+		return Waiting
 	case s.Turn.Phase == turn.Exited:
 		return Gone
 	case g.Is(goal.Paused):
@@ -78,6 +79,8 @@ func (s *Session) Obstacle() *goal.Hold {
 		return nil
 	}
 	switch window, reserved := s.Meter.Reserved(s.Settings.Reserve, s.Goal.Until); {
+	case s.Worker != nil && s.Worker.Claim != nil:
+		return &goal.Hold{Why: s.Worker.Claim.Why()}
 	case s.Launch.Is(launch.Rollover):
 		return &goal.Hold{Why: note.RollingOver.With(), Due: new(s.Launch.Pending.At.Add(launch.Limit))}
 	case s.Place.Removed:
@@ -87,7 +90,7 @@ func (s *Session) Obstacle() *goal.Hold {
 	case s.Settings.Reserve > 0 && s.Meter.LacksQuota():
 		return &goal.Hold{Why: note.NeedsSubscription.With()}
 	case reserved != nil:
-		return &goal.Hold{Why: note.Reserved.With(window, fmt.Sprint(reserved.UsedPercent)).At(reserved.ResetsAt), Due: &reserved.ResetsAt}
+		return &goal.Hold{Why: reserved.Reserved(window), Due: &reserved.ResetsAt}
 	}
 	return nil
 }
@@ -95,6 +98,8 @@ func (s *Session) Obstacle() *goal.Hold {
 // Reason says why the session is in a state other than working. It has no kind if there is nothing to say.
 func (s *Session) Reason() note.Note {
 	switch state, g := s.State(), s.Goal; {
+	case s.AwaitsClient():
+		return note.ClientStarting.With()
 	case state == Gone:
 		return s.WhyGone()
 	case len(s.Turn.Dialogs) > 0:

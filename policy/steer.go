@@ -56,6 +56,7 @@ func (p *pass) start(objective goal.Objective, end *grammar.End, by caller.Actor
 		return note.OperatorOnly.Because(note.StartItYourself.Because(*why))
 	}
 	s.Goal = goal.New(objective, end, !by.Operator, s.Client.PluginDir == "" && !p.facts.Settings(s).HooksOff, p.now)
+	s.Worker = nil
 	s.MovedTo, s.StandDown, s.TurnedOff, s.Handovers = "", nil, nil, handover.Handovers{}
 	s.Turn.NoteRemark(false)
 	s.Alerts.ClearAll()

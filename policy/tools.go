@@ -3,6 +3,7 @@ package policy
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hookmgr/hookmgr/policy/alert"
 	"github.com/hookmgr/hookmgr/policy/approval"
@@ -35,6 +36,9 @@ func (p *pass) toolCalled(h Hook) {
 		case forbidden:
 			p.out.Answer.Deny = words.Guard
 			p.log(EntryRefused, note.CallRefused.With(call.Tool))
+		case s.Worker != nil && s.Goal.Live() && call.Tool == "Bash" && s.Worker.Check != "" && strings.TrimSpace(call.Subject) == s.Worker.Check:
+			// No allow rule can say this: the client reads a * in one as a pattern, and matches none to a loop or a pipe.
+			p.out.Answer.Allow = true
 		case s.Goal.Stands():
 			p.out.Answer.Deny = p.ruledOut(h, call)
 		}

@@ -59,7 +59,7 @@ func (p *pass) stopped(h Hook) {
 	if s.Turn.Cause != turn.ByMail {
 		g.SpendCycle()
 	}
-	if g.Is(goal.HandingOver) {
+	if p.handIn(h); g.Is(goal.HandingOver) {
 		p.endGoal(g.Why)
 	}
 	check := cmp.Or(h.Evidence, &Evidence{}).Checked

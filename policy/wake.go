@@ -60,7 +60,9 @@ func (p *pass) arm(why note.Note) {
 	if claim := g.Progress.Claim; claim != nil {
 		p.say(words.CheckClaim(claim.Stood > 0))
 	}
-	if unmet != "" {
+	if unmet != "" && s.Worker != nil && s.Settings.DoneWhen == "" {
+		p.say(unmet)
+	} else if unmet != "" {
 		p.say(words.Unmet(s.Settings.DoneWhen, unmet))
 	}
 }

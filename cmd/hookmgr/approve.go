@@ -6,11 +6,12 @@ import (
 )
 
 type approveCmd struct {
-	ID string `arg:"" name:"id" predictor:"request" help:"The request's id, as approvals lists it."`
+	ID string `arg:"" name:"id" predictor:"request" help:"The request's id, as approvals lists it, or a parked task's."`
 }
 
 func (approveCmd) Help() string {
 	return `It allows one use of exactly that call, in that session. A parked request's session is woken, and has an hour to make the call.
+For a task, it lets a change to a file that the check names through to the check.
 
 Examples:
 
@@ -49,7 +50,6 @@ func (answerCmd) Help() string {
 
 func (c answerCmd) Run(r *hookrt.Runtime) error { return giveVerdict(r, grammar.Answer, c.ID, c.Text) }
 
-// giveVerdict fails with hookrt.ErrNoRequest if the id is no request's.
 func giveVerdict(r *hookrt.Runtime, word grammar.Word, id string, words []string) error {
 	text, err := textOf(words)
 	if err != nil {

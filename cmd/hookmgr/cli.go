@@ -15,17 +15,19 @@ import (
 type cli struct {
 	Version kong.VersionFlag `help:"Print hookmgr's version."`
 
-	Install    installCmd    `cmd:"" group:"Set up" help:"Add the hooks, the slash commands and the cron line."`
+	Install    installCmd    `cmd:"" group:"Set up" help:"Add the hooks, the slash commands and the once-a-minute tick."`
 	Uninstall  uninstallCmd  `cmd:"" group:"Set up" help:"Take them out again."`
 	Doctor     doctorCmd     `cmd:"" group:"Set up" help:"Check that a session here will be kept working tonight."`
 	Config     configCmd     `cmd:"" group:"Set up" help:"Show or set options, such as the alert command."`
 	Completion completionCmd `cmd:"" group:"Set up" help:"Print the completion script for bash, zsh or fish."`
 
-	Manage manageCmd `cmd:"" group:"Goals" help:"Start, change or end a session's goal, as /manage does."`
+	Shift  shiftCmd  `cmd:"" group:"Goals" help:"Work through a plan, and land a checked commit for each task."`
+	Start  startCmd  `cmd:"" group:"Goals" help:"Start a background session here, with a goal."`
+	Manage manageCmd `cmd:"" group:"Goals" help:"Steer a session's goal, a shift or a task, as /manage does."`
 	Status statusCmd `cmd:"" group:"Goals" help:"Show whether the managed sessions are working now."`
 	Report reportCmd `cmd:"" group:"Goals" help:"Sum up what happened overnight."`
 	Log    logCmd    `cmd:"" group:"Goals" help:"Show every decision, with its reason."`
-	Tasks  tasksCmd  `cmd:"" group:"Goals" help:"Show how a plan is read: its tasks and their order."`
+	Tasks  tasksCmd  `cmd:"" group:"Goals" help:"Show a shift's tasks, or how a plan is read."`
 
 	Approvals approvalsCmd `cmd:"" group:"Requests" help:"List the permission requests and questions that wait for you."`
 	Approve   approveCmd   `cmd:"" group:"Requests" help:"Allow a request's call, once."`
@@ -41,11 +43,12 @@ type cli struct {
 	Tick       tickCmd       `cmd:"" group:"Run for you" help:"Wake the sessions that are due. Cron runs this once a minute."`
 	Statusline statuslineCmd `cmd:"" group:"Run for you" help:"Print the goal for Claude Code's status line."`
 
+	Advance  advanceCmd  `cmd:"" hidden:""`
 	Complete completeCmd `cmd:"" hidden:"" name:"__complete" passthrough:""`
 }
 
 const description = "Keeps a Claude Code session working on a standing objective until you say otherwise.\n\n" +
-	"To begin: `hookmgr install`, start Claude Code, and type `/manage <objective>`."
+	"To begin: `hookmgr install --user`, start Claude Code, and type `/manage <objective>`."
 
 func run(args []string) error {
 	// The parser takes longer to build than most hooks take to run.

@@ -14,7 +14,7 @@ import (
 )
 
 type manageCmd struct {
-	Session string   `arg:"" predictor:"session" help:"Name, repository, folder or id prefix of the session."`
+	Session string   `arg:"" predictor:"session" help:"A session's name, repository, folder, branch or id prefix; a shift's project or branch; a task's id; or all."`
 	Words   []string `arg:"" optional:"" passthrough:"partial" help:"What you would type after /manage, or - to read it from standard input."`
 }
 
@@ -24,6 +24,8 @@ func (manageCmd) Help() string {
 	hookmgr manage api make the test suite pass until 08:00
 	hookmgr manage api pause
 	hookmgr manage api set - < objective.md
+	hookmgr manage hookmgr/plan workers 2
+	hookmgr manage all pause for 2h
 	hookmgr manage help`
 }
 
@@ -50,7 +52,7 @@ func (c manageCmd) Run(r *hookrt.Runtime) error {
 	answer, err := r.Manage(c.Session, strings.Join(words, " "))
 	if errors.Is(err, address.ErrNoMatch) {
 		return fmt.Errorf("%w\nThe session comes first: hookmgr manage <session> <words>", err)
-	} else if err == nil {
+	} else if answer != "" {
 		printf("%s", answer)
 	}
 	return err

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -47,7 +48,7 @@ func (c statusCmd) Run(r *hookrt.Runtime) error {
 		return err
 	}
 	if c.Watch {
-		return c.watch(r)
+		return watch(c.JSON, func() (string, error) { return c.frame(r) })
 	}
 	warn(err)
 	return show(text)
@@ -59,11 +60,21 @@ func (c statusCmd) frame(r *hookrt.Runtime) (string, error) {
 		return c.detail(r)
 	}
 	views, err := r.Views()
-	switch {
-	case c.JSON:
+	if c.JSON {
 		return jsonText(views), err
+	}
+	var standing []wording.Shift
+	shifts, unread := r.Shifts()
+	for _, s := range shifts {
+		if s.Stands() {
+			standing = append(standing, wording.ShiftOf(s, r.Now()))
+		}
+	}
+	switch err = errors.Join(err, unread); {
 	case len(views) > 0:
-		return c.table(r, views), err
+		return c.table(r, views) + terminal(r).Shifts(standing), err
+	case len(standing) > 0:
+		return terminal(r).Shifts(standing), err
 	case err != nil:
 		return "", err
 	}
@@ -97,12 +108,12 @@ func (c statusCmd) detail(r *hookrt.Runtime) (string, error) {
 }
 
 // watch leaves the cursor and the screen's mode alone, so that it needs no clean-up when it is ended.
-func (c statusCmd) watch(r *hookrt.Runtime) error {
+func watch(json bool, frame func() (string, error)) error {
 	redraws := isTerminal(os.Stdout) && os.Getenv("TERM") != "dumb"
 	for last := ""; ; time.Sleep(watchEvery) {
-		text, err := c.frame(r)
+		text, err := frame()
 		switch {
-		case c.JSON:
+		case json:
 			warn(err)
 		case err != nil:
 			text += plain.Block(err.Error()) + "\n\n"

@@ -99,7 +99,7 @@ func nextStep(r *hookrt.Runtime) string {
 	if sessions, _ := r.Sessions(); slices.ContainsFunc(sessions, func(s hookrt.Listed) bool { return s.Address.Live }) {
 		return "To start a goal:\n  type `/manage <objective>` in Claude Code, or\n  run `hookmgr manage <session> <objective>`; `hookmgr sessions` lists them."
 	}
-	return "To begin:\n  run `hookmgr install` in a project, unless you have,\n  start Claude Code there, and type `/manage <objective>`."
+	return "To begin:\n  run `hookmgr install --user`, unless you have,\n  start Claude Code in a project, and type `/manage <objective>`."
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }

@@ -2,10 +2,12 @@ package proc
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"strings"
 	"syscall"
@@ -27,12 +29,23 @@ type Command struct {
 	// With a Limit the command runs in a session of its own, all of which is ended at that time.
 	// With none it shares this process's terminal and signals.
 	Limit time.Duration
+	// Tied leaves nothing of a command with a Limit running, once it has ended or this process has, even by kill -9.
+	Tied bool
+	// Context may end the command early.
+	Context context.Context
+	// Echo also gets all that Run's command prints.
+	Echo io.Writer
 }
+
+// tether runs its arguments beside a watcher, which ends their process group when descriptor 3 is closed. Git removes
+// its locks at the first signal.
+const tether = `(trap '' TERM; read -r _ <&3; kill -TERM 0; sleep 1; kill -KILL 0) </dev/null >/dev/null 2>&1 & exec "$@" 3<&-`
 
 // Run returns the end of all that the command printed.
 func (c Command) Run() (string, error) {
 	var output tail
-	err := c.run(&output, &output)
+	both := io.MultiWriter(&output, cmp.Or(c.Echo, io.Discard))
+	err := c.run(both, both)
 	return string(output), err
 }
 
@@ -48,9 +61,25 @@ func (c Command) Output() (string, error) {
 }
 
 func (c Command) run(stdout, stderr io.Writer) error {
-	ctx, cancel := context.WithCancel(context.Background())
+	ctx, cancel := context.WithCancel(cmp.Or(c.Context, context.Background()))
 	defer cancel()
+	if c.Tied {
+		c.Args = append([]string{"/bin/sh", "-c", tether, "sh"}, c.Args...)
+	}
 	cmd := exec.CommandContext(ctx, c.Args[0], c.Args[1:]...)
+	if c.Tied {
+		theirs, ours, err := os.Pipe()
+		if err != nil {
+			return err
+		}
+		cmd.ExtraFiles = []*os.File{theirs}
+		defer func() {
+			if cmd.Process != nil {
+				_ = cmd.Cancel()
+			}
+			_, _ = theirs.Close(), ours.Close()
+		}()
+	}
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.Dir, c.Env, stdout, stderr
 	if c.Stdin != nil {
 		cmd.Stdin = bytes.NewReader(c.Stdin)

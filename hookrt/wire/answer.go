@@ -74,6 +74,8 @@ func Encode(h policy.Hook, a Answer, bell, sequence string) Reply {
 	switch {
 	case a.Ask:
 		detail.Permission, detail.PermissionReason, out.Message = "ask", out.Message, ""
+	case a.Allow && h.Name == policy.PreToolUse:
+		detail.Permission = "allow"
 	case a.Allow:
 		detail.Decision = &decision{Behavior: "allow"}
 	case a.Deny == "":

@@ -11,9 +11,13 @@ import (
 )
 
 func TestEveryKindOfNoteIsWorded(t *testing.T) {
-	source, err := os.ReadFile("../../policy/note/kinds.go")
-	if err != nil {
-		t.Fatal(err)
+	var source []byte
+	for _, name := range []string{"kinds.go", "shift.go"} {
+		text, err := os.ReadFile("../../policy/note/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		source = append(source, text...)
 	}
 	computed := []note.Kind{note.Help, note.Status, note.Approvals, note.RunsUntil, note.Setting, note.AllSettings}
 	kinds := regexp.MustCompile(`Kind = "(.*)"`).FindAllStringSubmatch(string(source), -1)

@@ -18,10 +18,15 @@ type Candidate struct {
 	Repo string // the repository's name; for a worktree, the main repository's
 	Root string // the top of the checkout, or ""
 	Cwd  string
-	Live bool
+	// Branch is the one that it is on, or "".
+	Branch string
+	Live   bool
 	// Preferred wins among matches that are otherwise equal.
 	Preferred bool
 }
+
+// All names every goal and shift.
+const All = "all"
 
 // Resolve's errors wrap one of these when the query fits no session or several.
 var (
@@ -65,11 +70,11 @@ func Resolve(query string, all []Candidate, self string, sending bool) (Candidat
 	return Candidate{}, fmt.Errorf("%w %s%s", ErrNoMatch, quoted, offer(pool, all))
 }
 
-// Names reports whether word is exactly the name, repository, folder or short
-// id of a session other than self.
+// Names reports whether word is exactly the name, repository, folder, branch or
+// short id of a session other than self.
 func Names(word string, all []Candidate, self string) bool {
 	return word != "" && slices.ContainsFunc(all, func(c Candidate) bool {
-		return c.ID != self && (strings.EqualFold(c.Name, word) || c.worksIn(word) || c.hasShortID(strings.TrimPrefix(word, "#")))
+		return c.ID != self && (strings.EqualFold(c.Name, word) || c.worksIn(word) || c.Branch == word || c.hasShortID(strings.TrimPrefix(word, "#")))
 	})
 }
 
@@ -116,6 +121,7 @@ func (c Candidate) steps(query string, prefixes bool) [][]bool {
 		{c.hasShortID(query)},
 		// A name that only repeats the folder yields to a preferred session there.
 		{byName && (c.Preferred || c.Name != path.Base(c.Cwd)), byPlace && c.Preferred, byName, byPlace},
+		{c.Branch != "" && c.Branch == query},
 		{starts(c.Name) || slices.ContainsFunc(c.places(), starts) || len(query) >= minBareID && starts(c.ID)},
 	}
 }

@@ -65,10 +65,10 @@ func (g *Goal) Finished() bool {
 // Judge decides from a cycle whether the goal is armed now or held. An alert with no key adds nothing to one that stands.
 func (g *Goal) Judge(c Cycle, every time.Duration, now time.Time) Outcome {
 	seen, claim := g.Evidence.EndCycle(c.Content), g.Progress.Claim
-	word, text := closingLine(c.LastMessage)
-	done := word == "DONE" && !c.Checked
+	word, text := ClosingLine(c.LastMessage)
+	done := word == Done && !c.Checked
 	switch unasked := c.Cause != turn.ByGoal && c.Cause != turn.ByOperator; {
-	case word == "BLOCKED":
+	case word == Blocked:
 		g.Progress.Strikes, g.Progress.Claim = longestStrike, nil
 		return g.hold(note.AgentBlocked.With(text), every, now).alert("blocked "+text, note.BlockedAlert.With(text).At(now.Add(every)))
 	case unasked && !seen.NewContent && g.HeldFor(note.Finished):
@@ -141,8 +141,18 @@ func (g *Goal) Brake(content digest.Digest, every time.Duration, now time.Time) 
 	return held.alert("", note.LoopAlert.With(seen.Failure).For(held.Held.Due.Sub(now)))
 }
 
-// closingLine reads a last line of the form "BLOCKED: …" or "DONE: …", with or without emphasis. The last item of a list is not one.
-func closingLine(message string) (word, text string) {
+// Word begins a closing line.
+type Word string
+
+// The words. The last is for a shift's workers.
+const (
+	Done       Word = "DONE"
+	Blocked    Word = "BLOCKED"
+	TestsFirst Word = "TESTS-FIRST"
+)
+
+// ClosingLine reads a last line such as "DONE: …", with or without emphasis. The last item of a list is not one.
+func ClosingLine(message string) (word Word, text string) {
 	lines := strings.Split(strings.TrimRight(message, " \t\r\n"), "\n")
 	last, before := lines[len(lines)-1], ""
 	for _, line := range lines[:len(lines)-1] {
@@ -151,10 +161,10 @@ func closingLine(message string) (word, text string) {
 			before = line
 		}
 	}
-	word, text, _ = strings.Cut(strings.TrimLeft(last, " \t*_#-`"), ":")
-	word, text = strings.TrimRight(word, "*_`"), redact.Line(strings.Trim(text, " \t*_`."), 200)
+	lead, text, _ := strings.Cut(strings.TrimLeft(last, " \t*_#-`"), ":")
+	word, text = Word(strings.TrimRight(lead, "*_`")), redact.Line(strings.Trim(text, " \t*_`."), 200)
 	nothing := slices.Contains([]string{"none", "nothing", "no", "n/a", "-", "0"}, strings.ToLower(strings.Trim(text, "()")))
-	if word != "BLOCKED" && word != "DONE" || !strings.Contains(last, ":") || nothing || listItem(last) && listItem(before) {
+	if word != Blocked && word != Done && word != TestsFirst || !strings.Contains(last, ":") || nothing || listItem(last) && listItem(before) {
 		return "", ""
 	}
 	return word, cmp.Or(text, "it gave no details")

@@ -28,7 +28,7 @@ func check(t *testing.T, line string, managed bool) {
 	case Every:
 		ok = c.Interval >= minEvery && c.Interval <= maxEvery
 	case Shift:
-		ok = c.End.At.After(now) && c.End.At.Sub(now) <= maxShift && (c.Workers == nil || *c.Workers >= 0 && *c.Workers <= maxWorkers)
+		ok = c.End.At.After(now) && c.End.At.Sub(now) <= maxShift && (c.Workers == nil || *c.Workers >= 0 && *c.Workers <= MaxWorkers)
 	case Budget:
 		ok = min(c.Tokens, c.Cycles) == 0
 	case HandoverAt:

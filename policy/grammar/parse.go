@@ -62,6 +62,9 @@ func elsewhere(line string, c Context) (Command, error) {
 	if cmd == nil && !sentence || strings.Trim(rest, "?？") == "" || !c.names(name) {
 		return nil, nil
 	}
+	if strings.EqualFold(name, "all") && verb == "clear" {
+		return nil, refuse(words{"all clear"}, "that may end every goal, or be words for the agent. To end them, type `all off`"+asText(line, c))
+	}
 	if !sentence {
 		return Elsewhere{name, rest}, nil
 	}

@@ -9,9 +9,10 @@ import (
 )
 
 const (
-	defaultShift = 8 * time.Hour
+	// DefaultShift is the length of a shift with no end given, and MaxWorkers the most that it can have.
+	DefaultShift = 8 * time.Hour
 	maxShift     = 24 * time.Hour
-	maxWorkers   = 8
+	MaxWorkers   = 8
 
 	shiftHint = "type `shift [8h | until 08:00] [your controls | no screen] [2 workers]`"
 
@@ -45,7 +46,7 @@ func shift(w words, c Context) (Command, error) {
 		}
 		args = args[max(len(part), 1):]
 	}
-	cmd := Shift{End: End{At: c.Now.Add(defaultShift)}, Screen: slices.Contains(screens, true)}
+	cmd := Shift{End: End{At: c.Now.Add(DefaultShift)}, Screen: slices.Contains(screens, true)}
 	rest = rest.after(joints).before(joints)
 	switch end, err := readEnd(rest, c); {
 	case len(rest) == 0:
@@ -61,7 +62,7 @@ func shift(w words, c Context) (Command, error) {
 	switch {
 	case len(slices.Compact(screens)) > 1 || len(slices.Compact(counts)) > 1:
 		return nil, refuse(w, "that says two different things; "+shiftHint)
-	case len(counts) > 0 && counts[0] > maxWorkers:
+	case len(counts) > 0 && counts[0] > MaxWorkers:
 		return nil, tooMany(counts[0])
 	case len(counts) > 0:
 		cmd.Workers = &counts[0]
@@ -88,7 +89,7 @@ func workers(w words, _ Context) (Command, error) {
 	if w = w.after("at most|up to|max|only").before("at most|max|only"); !w.is(workerCap) {
 		return nil, nil
 	}
-	if count := workerCount(w); count > maxWorkers {
+	if count := workerCount(w); count > MaxWorkers {
 		return nil, tooMany(count)
 	}
 	return Workers{Max: new(workerCount(w))}, nil
@@ -102,5 +103,5 @@ func workerCount(w words) int {
 }
 
 func tooMany(workers int) error {
-	return fmt.Errorf("%d workers are too many; the most is %d", workers, maxWorkers)
+	return fmt.Errorf("%d workers are too many; the most is %d", workers, MaxWorkers)
 }

@@ -45,6 +45,8 @@ func withText(line string, c Context) (Command, error) {
 		}
 	case "supervise":
 		return supervise(rest, c)
+	case "shift":
+		return planShift(rest, c)
 	case "done-when":
 		return doneWhen(rest)
 	case "rules":

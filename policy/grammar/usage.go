@@ -8,10 +8,11 @@ const Usage = `/manage <words>, or from a shell: hookmgr manage <session> <words
   off, pause [for 2h], resume, now    end, hold, go on, or nudge at once
   set: <text>, add <text>, undo       replace, extend or restore the objective
   also <text>                         an instruction, whatever its words
-  <session> <command>                 steer another session: billing off
+  <session> <command>                 steer another session, a shift, or all
   until 8pm, for 8h, until never      when to stand down
   every 30m                           longest idle wait (5m to 8h; 45m)
   supervise <goal> [until ...] [every ...]  objective and limits in one line
+  shift <plan.md> [4 workers] [until 08:00] [budget $20] [--check <command>]
   shift [8h | until 08:00] [your controls | no screen] [2 workers]
   shift off                           work the open issues, or stand down
   rules [set <text> | from <path> | clear]  how to work, in every session

@@ -20,6 +20,7 @@ type Kind string
 
 // The reasons to start a client.
 const (
+	Start    Kind = "start"
 	Revival  Kind = "revival"
 	Rollover Kind = "rollover"
 )

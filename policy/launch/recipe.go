@@ -31,6 +31,22 @@ func NewRecipe(program string, env []string) Recipe {
 	return r
 }
 
+// Keep splits an environment into what can be stored for later commands, and the names of its credentials. It leaves out
+// what belongs to one process, folder or repository.
+func Keep(env []string) (kept, withheld []string) {
+	const own = "_ PWD OLDPWD SHLVL GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_PREFIX GIT_AUTHOR_DATE GIT_COMMITTER_DATE"
+	for _, pair := range env {
+		switch name, _, _ := strings.Cut(pair, "="); {
+		case MarksChild(name) || slices.Contains(strings.Fields(own), name):
+		case name != "PATH" && !strings.HasPrefix(name, "GIT_CONFIG_KEY_") && (holdsCredential(strings.ToUpper(name)) || redact.Text(pair) != pair):
+			withheld = append(withheld, name)
+		default:
+			kept = append(kept, pair)
+		}
+	}
+	return kept, withheld
+}
+
 func shapesClient(name string) bool {
 	switch strings.ToUpper(name) {
 	case "PATH", "SHELL", "LANG", "TZ", "TMPDIR", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "NODE_EXTRA_CA_CERTS", "CLOUD_ML_REGION",
@@ -44,7 +60,7 @@ func shapesClient(name string) bool {
 
 func holdsCredential(name string) bool {
 	return slices.ContainsFunc(strings.Split(name, "_"), func(word string) bool {
-		return slices.Contains([]string{"KEY", "TOKEN", "SECRET", "PASSWORD", "PASSPHRASE", "HEADERS"}, word)
+		return slices.Contains([]string{"KEY", "TOKEN", "SECRET", "PASSWORD", "PASSPHRASE", "HEADERS", "PASS", "PASSWD", "APIKEY", "PAT", "COOKIE"}, word)
 	})
 }
 

@@ -64,3 +64,6 @@ func Tail(s string, maxBytes int) string {
 	}
 	return s[start:]
 }
+
+// Uncoloured takes the colour sequences out of a program's output.
+func Uncoloured(s string) string { return Pattern("\x1b\\[[0-9;]*[mK]").ReplaceAllString(s, "") }

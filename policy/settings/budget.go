@@ -19,6 +19,13 @@ type Spent struct {
 	Money  meter.Money `json:"microdollars,omitempty"`
 }
 
+// Plus is the sum of two amounts, and Minus their difference.
+func (s Spent) Plus(o Spent) Spent {
+	return Spent{s.Tokens + o.Tokens, s.Cycles + o.Cycles, s.Money + o.Money}
+}
+
+func (s Spent) Minus(o Spent) Spent { return s.Plus(Spent{-o.Tokens, -o.Cycles, -o.Money}) }
+
 // String writes the measures that are not zero.
 func (s Spent) String() string {
 	var parts []string
@@ -41,9 +48,7 @@ type Budget struct {
 }
 
 // Used is how much of a goal's spending counts against the budget.
-func (b *Budget) Used(spent Spent) Spent {
-	return Spent{Tokens: spent.Tokens - b.From.Tokens, Cycles: spent.Cycles - b.From.Cycles, Money: spent.Money - b.From.Money}
-}
+func (b *Budget) Used(spent Spent) Spent { return spent.Minus(b.From) }
 
 // MoneyLeft is nil if money is not limited.
 func (b *Budget) MoneyLeft(spent Spent) *meter.Money {

@@ -70,6 +70,8 @@ const (
 	Cleared Exit = "clear"
 	// Retired is the supervisor's stop of an idle background session, which it does not report.
 	Retired Exit = "retired"
+	// Unstarted is for a session whose first client is being launched.
+	Unstarted Exit = "unstarted"
 	// Moved stands for the reason that the client does not give when a conversation moves to the background.
 	Moved Exit = "moved"
 )

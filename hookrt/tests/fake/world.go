@@ -18,6 +18,7 @@ import (
 	"github.com/hookmgr/hookmgr/policy/meter"
 	"github.com/hookmgr/hookmgr/policy/place"
 	"github.com/hookmgr/hookmgr/policy/record"
+	"github.com/hookmgr/hookmgr/policy/shift"
 	"github.com/hookmgr/hookmgr/policy/turn"
 )
 
@@ -30,8 +31,9 @@ const (
 
 // World answers the policy from its fields.
 type World struct {
-	Store Store
-	Files map[string]string
+	Shifted []*shift.Shift
+	Store   Store
+	Files   map[string]string
 	// Dead and Children hold the pids of clients that have ended, and of those that another client started.
 	Dead, Children map[int]bool
 	// Statuses is what the clients' status files say, by session.

@@ -2,57 +2,69 @@ package screen
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
+	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy/plain"
+	"github.com/hookmgr/hookmgr/policy/shift"
 )
 
-// TaskState is how a task stands.
-type TaskState string
+var taskStyles = map[shift.State]style{shift.Merged: green, shift.Working: green, shift.Checking: yellow, shift.Carried: yellow, shift.Parked: red, shift.Skipped: dim}
 
-const (
-	Queued  TaskState = "queued"
-	Skipped TaskState = "skipped"
-)
-
-// Task is a task of a plan, and a row of `tasks --json`.
-type Task struct {
-	ID        string    `json:"id"`
-	Title     string    `json:"title"`
-	State     TaskState `json:"state"`
-	After     []string  `json:"after"`
-	Reason    *string   `json:"reason"`
-	Branch    *string   `json:"branch"`
-	Commit    *string   `json:"commit"`
-	SessionID *string   `json:"session_id"`
-	CostUSD   *float64  `json:"cost_usd"`
-	Issue     *int64    `json:"-"`
-}
-
-// Tasks is the table of a plan's tasks, with the remarks on its reading.
-func (s Screen) Tasks(tasks []Task, remarks []string) string {
-	rows, skipped := make([][]cell, len(tasks)), 0
-	for i, t := range tasks {
-		id, state := t.ID, cell{green, string(t.State)}
-		if t.Issue != nil {
-			id = "#" + id
-		}
-		if t.State == Skipped {
-			state.style, skipped = dim, skipped+1
-		}
-		rows[i] = []cell{{bold, id}, state, {text: fit(cmp.Or(strings.Join(t.After, ", "), nothing), s.Width/4)}, {text: t.Title}}
-	}
+// Plan is the table of a plan's tasks, with the remarks on its reading.
+func (s Screen) Plan(plan wording.Shift, remarks []string) string {
 	out := sheet{Screen: s}
-	out.table([]column{{title: "ID", least: 12}, {title: "STATE"}, {title: "AFTER", least: 10}, {title: "TITLE", least: 30}}, rows, func(i int) {
-		if reason := tasks[i].Reason; reason != nil {
-			out.hang(normal, "  ", dim, *reason)
-		}
+	out.tasks(plan.Tasks, []column{{title: "AFTER", least: 10}}, func(t wording.Result) []cell {
+		return []cell{{text: fit(cmp.Or(strings.Join(t.After, ", "), nothing), s.Width/4)}}
 	})
 	out.line()
-	out.line(fmt.Sprintf("%s: %d queued, %d skipped.", plain.Count(len(tasks), "task"), len(tasks)-skipped, skipped))
+	out.line(plain.Count(len(plan.Tasks), "task") + ": " + plan.Tally + ".")
 	for _, remark := range remarks {
 		out.hang(normal, "", yellow, remark)
+	}
+	return out.String()
+}
+
+// Shift is how a shift stands, and the table of its tasks.
+func (s Screen) Shift(view wording.Shift) string {
+	out := sheet{Screen: s}
+	out.hang(normal, "", bold, view.Line())
+	for _, need := range view.Attention {
+		out.hang(red, "  ! ", red, need)
+	}
+	out.line()
+	out.results(view.Tasks)
+	return out.String()
+}
+
+func (s *sheet) results(tasks []wording.Result) {
+	s.tasks(tasks, []column{{title: "COMMIT"}, {title: "CHANGE"}, {title: "COST"}, {title: "TIME"}}, func(t wording.Result) []cell {
+		return []cell{{text: cmp.Or(t.ShortCommit(), nothing)}, {text: cmp.Or(t.Change(), nothing)}, {text: cmp.Or(t.Cost(), nothing)}, {text: cmp.Or(t.Time(), nothing)}}
+	})
+}
+
+// tasks adds a table with more columns between each task's state and its title, and under each task what there is to say of it.
+func (s *sheet) tasks(tasks []wording.Result, more []column, cells func(wording.Result) []cell) {
+	rows := make([][]cell, len(tasks))
+	for i, t := range tasks {
+		rows[i] = append(append([]cell{{bold, t.Label()}, {taskStyles[t.State], string(t.State)}}, cells(t)...), cell{text: t.Title})
+	}
+	columns := append(append([]column{{title: "ID", least: 12}, {title: "STATE"}}, more...), column{title: "TITLE", least: 20})
+	s.table(columns, rows, func(i int) {
+		for _, remark := range tasks[i].Remarks() {
+			s.hang(normal, "  ", dim, remark)
+		}
+	})
+}
+
+// Shifts is a line for each shift that stands, to go with the status of the sessions.
+func (s Screen) Shifts(views []wording.Shift) string {
+	out := sheet{Screen: s}
+	for _, view := range views {
+		out.hang(bold, fit(view.Name, 30)+": ", normal, view.Line())
+		for _, need := range view.Attention {
+			out.hang(red, "  ! ", red, need)
+		}
 	}
 	return out.String()
 }

@@ -1,0 +1,183 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hookmgr/hookmgr/hookrt/proc"
+)
+
+// writeLimit is for one command, which may check out a large tree or clone a submodule.
+const writeLimit = 15 * time.Minute
+
+// Repo is a repository in which a shift makes worktrees, branches and commits of its own. Unlike the rest of this package it lets
+// git run the repository's filters, without which a checkout would differ from the operator's. No hook runs, and nothing asks or signs.
+type Repo struct {
+	// Project is the operator's checkout, which is only read. CommonDir is the git folder that all worktrees share.
+	Project, CommonDir string
+	Env                []string
+	// Lock is held while worktrees are listed, added or removed. Git fails on one that is half made.
+	Lock func() (unlock func(), err error)
+	// Context may end a command early.
+	Context context.Context
+}
+
+// git runs a command in a checkout, and returns its output whole.
+func (r Repo) git(dir, stdin string, args ...string) (string, error) {
+	options := []string{"git", "--no-pager", "--no-optional-locks"}
+	for setting := range strings.FieldsSeq(`core.hooksPath=/dev/null core.fsmonitor= core.fsync=committed,reference gc.auto=0 maintenance.auto=false
+		rerere.enabled=false merge.autoStash=false merge.verifySignatures=false submodule.recurse=false i18n.commitEncoding=UTF-8 core.safecrlf=false`) {
+		options = append(options, "-c", setting)
+	}
+	output, err := proc.Command{
+		Args: append(options, args...), Dir: dir, Stdin: []byte(stdin), Limit: writeLimit, Tied: true, Context: r.Context,
+		Env: append(slices.Clip(r.Env), "GIT_CEILING_DIRECTORIES="+filepath.Dir(dir), "GIT_TERMINAL_PROMPT=0", "GIT_LITERAL_PATHSPECS=1"),
+	}.Output()
+	if err != nil {
+		for args[0] == "-c" {
+			args = args[2:]
+		}
+		err = fmt.Errorf("git %s: %w", args[0], err)
+	}
+	return output, err
+}
+
+// line is git for a command that takes no input, and prints one line or nothing that matters.
+func (r Repo) line(dir string, args ...string) (string, error) {
+	output, err := r.git(dir, "", args...)
+	return strings.TrimSuffix(output, "\n"), err
+}
+
+// each runs commands until one fails.
+func (r Repo) each(dir string, commands ...[]string) error {
+	for _, args := range commands {
+		if _, err := r.line(dir, args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// list is git for a command that ends each item with NUL.
+func (r Repo) list(dir string, args ...string) ([]string, error) {
+	output, err := r.git(dir, "", args...)
+	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 }), err
+}
+
+// asks runs a command whose exit status 1 means no.
+func (r Repo) asks(dir string, args ...string) (answer string, yes bool, err error) {
+	answer, err = r.line(dir, args...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
+		return "", false, nil
+	}
+	return answer, err == nil, err
+}
+
+func ref(branch string) string { return "refs/heads/" + branch }
+
+// Head is the commit that the operator has checked out, or "" before the first.
+func (r Repo) Head() (string, error) {
+	commit, _, err := r.asks(r.Project, "rev-parse", "-q", "--verify", "HEAD^{commit}")
+	return commit, err
+}
+
+// Tip is the commit of a branch, or "" if there is no such branch.
+func (r Repo) Tip(branch string) (string, error) {
+	commit, _, err := r.asks(r.Project, "rev-parse", "-q", "--verify", ref(branch))
+	return commit, err
+}
+
+// Has reports whether a commit is in the history of another.
+func (r Repo) Has(history, commit string) (bool, error) {
+	_, has, err := r.asks(r.Project, "merge-base", "--is-ancestor", commit, history)
+	return has, err
+}
+
+// History lists the commits after base, up to tip.
+func (r Repo) History(base, tip string) ([]string, error) {
+	commits, err := r.line(r.Project, "rev-list", tip, "^"+base, "--")
+	return strings.Fields(commits), err
+}
+
+// ValidBranch reports whether a name can be a branch's, and be typed as one.
+func (r Repo) ValidBranch(name string) bool {
+	plain, err := r.line(r.Project, "check-ref-format", "--branch", name)
+	return err == nil && plain == name && !strings.HasPrefix(name, "refs/")
+}
+
+// Move moves a branch if it is still at a commit, or with none makes it.
+func (r Repo) Move(branch, from, to string) error {
+	_, err := r.line(r.Project, "update-ref", "-m", "hookmgr", ref(branch), to, from)
+	return err
+}
+
+// Delete removes a branch, if it is there.
+func (r Repo) Delete(branch string) error {
+	return r.locked(func() error { return r.each(r.Project, []string{"update-ref", "-d", ref(branch)}) })
+}
+
+// Unlock removes the locks that a killed git has left on one of the shift's branches, and in one of its worktrees.
+func (r Repo) Unlock(branch, tree string) {
+	_ = os.Remove(filepath.Join(r.CommonDir, ref(branch)+".lock"))
+	if r.owns(tree) == nil {
+		locks, _ := fs.Glob(os.DirFS(gitDir(tree)), "*.lock")
+		for _, lock := range locks {
+			_ = os.Remove(filepath.Join(gitDir(tree), lock))
+		}
+	}
+}
+
+// Uncommitted lists the files of the operator's checkout that differ from its commit.
+func (r Repo) Uncommitted() (paths []string, err error) {
+	entries, err := r.list(r.Project, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+	for _, entry := range entries {
+		paths = append(paths, entry[3:])
+	}
+	return paths, err
+}
+
+// Identity returns the variables that let git commit, where the operator has given it no name.
+func (r Repo) Identity() (env []string) {
+	for _, role := range []string{"AUTHOR", "COMMITTER"} {
+		if _, err := r.line(r.Project, "var", "GIT_"+role+"_IDENT"); err != nil {
+			env = append(env, "GIT_"+role+"_NAME=hookmgr", "GIT_"+role+"_EMAIL=hookmgr@localhost")
+		}
+	}
+	return env
+}
+
+// NoPush returns git settings, as keys and values, under which a push to any of the repository's remotes fails.
+func (r Repo) NoPush() (settings [][2]string, err error) {
+	remotes, _, err := r.asks(r.Project, "config", "-z", "--get-regexp", `^remote\..*\.(push)?url$`)
+	for entry := range strings.SplitSeq(remotes, "\x00") {
+		key, url, found := strings.Cut(entry, "\n")
+		// What follows the scheme may hold a credential.
+		if scheme, rest, _ := strings.Cut(url, "://"); strings.Contains(rest, "@") {
+			url = scheme + "://"
+		}
+		// Git rewrites a pushurl only as it does any other address.
+		if strings.HasSuffix(key, ".pushurl") {
+			settings = append(settings, [2]string{"url.workers-do-not-push://.insteadOf", url})
+		} else if found {
+			settings = append(settings, [2]string{"url.workers-do-not-push://.pushInsteadOf", url})
+		}
+	}
+	return settings, err
+}
+
+func (r Repo) locked(do func() error) error {
+	unlock, err := r.Lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return do()
+}

@@ -191,7 +191,7 @@ func (r *Runtime) detach(output io.Writer, args ...string) (caller.Process, erro
 	if err != nil {
 		return caller.Process{}, err
 	}
-	return proc.Command{Args: append([]string{self}, args...), Dir: "/", Echo: output}.Detach()
+	return proc.Command{Args: append([]string{self}, args...), Dir: r.Store.Dir, Echo: output}.Detach()
 }
 
 // Attend returns a shift as it stands, and has it advanced if anything is due that no process is doing.

@@ -106,7 +106,7 @@ func (r *Runtime) stopWorker(s *shift.Shift, t *shift.Task, inputs shift.Inputs)
 	var failures error
 	for _, job := range slices.Compact(slices.Sorted(slices.Values(jobs))) {
 		// This stops the session and takes it off the client's list. Its conversation stays.
-		_, err := proc.Command{Args: []string{inputs.Client, "rm", job}, Dir: "/", Limit: launchLimit}.Output()
+		_, err := proc.Command{Args: []string{inputs.Client, "rm", job}, Dir: r.Store.Dir, Limit: launchLimit}.Output()
 		failures = errors.Join(failures, err)
 	}
 	if worker != nil && !poll(exitLimit, func() bool { return !proc.Alive(worker.Client.Process) }) {

@@ -54,8 +54,10 @@ type Report struct {
 	Session string         `json:"session,omitempty"`
 	Spent   settings.Spent `json:"spent,omitzero"`
 	Price   meter.Money    `json:"price,omitempty"`
-	Quota   *meter.Quota   `json:"quota,omitempty"`
-	Claim   *Claim         `json:"claim,omitempty"`
+	// Unbilled counts the requests since its last reading.
+	Unbilled int          `json:"unbilled,omitempty"`
+	Quota    *meter.Quota `json:"quota,omitempty"`
+	Claim    *Claim       `json:"claim,omitempty"`
 	// Waits says why it is not at work just now. Stopped says why it will do no more, and Lost why it has no client.
 	Waits   *note.Note `json:"waits,omitempty"`
 	Stopped *note.Note `json:"stopped,omitempty"`
@@ -79,7 +81,7 @@ func (s *Shift) BudgetFor(journal string) *settings.Budget {
 		if a := t.Attempt; a != nil && a.Journal == journal {
 			others = others.Plus(t.Earlier)
 		} else if others = others.Plus(t.Spent()); a != nil && t.State == Working {
-			others.Money += settings.HandoverRequests * s.Price
+			others.Money += meter.Money(settings.HandoverRequests+a.Worker.Unbilled) * s.Price
 		}
 	}
 	return &settings.Budget{Limit: whole.Limit, From: whole.From.Minus(others)}

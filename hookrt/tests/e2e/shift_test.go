@@ -247,14 +247,14 @@ func TestShiftKeepsItsBudgetOverAllWorkers(t *testing.T) {
 		}
 		return rig.Write(fmt.Sprintf("step%d.txt", r.Index), "work\n")
 	})
-	n.wantIn("what is said", n.shift(1, "plan.md", "--check", "sh check.sh", "--workers", "2", "--budget", "2usd"), "budget of $2 is spent", "2 parked, 1 queued")
+	n.wantIn("what is said", n.shift(1, "plan.md", "--check", "sh check.sh", "--workers", "2", "--budget", "0.60usd"), "budget of $0.60 is spent", "2 parked, 1 queued")
 	var cost float64
 	for _, task := range n.tasks()[:2] {
 		cost += *task.CostUSD
 		n.wantIn("the work of "+task.ID, n.git("ls-tree", "--name-only", *task.Branch), "step")
 	}
-	if cost < 1 || cost > 2 {
-		t.Errorf("it spent $%.2f of $2", cost)
+	if cost < 0.45 || cost > 0.6 {
+		t.Errorf("it spent $%.2f of $0.60", cost)
 	}
 	t.Logf("$%.2f in %d requests", cost, n.API.Count())
 

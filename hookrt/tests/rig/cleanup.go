@@ -48,6 +48,15 @@ func (w *World) ownDescendants() []process {
 	return living
 }
 
+// Processes returns the ids of the world's living processes: those that it started, and those that they did.
+func (w *World) Processes() (pids []int) {
+	for _, p := range w.ownDescendants() {
+		pids = append(pids, p.pid)
+	}
+	slices.Sort(pids)
+	return pids
+}
+
 // close ends what the world started and removes its files.
 func (w *World) close() {
 	w.ownDescendants()

@@ -8,6 +8,7 @@ type Option func(*options)
 type options struct {
 	home         string
 	binary       string
+	client       string
 	onPath       bool
 	mode         string
 	allow        []string
@@ -21,6 +22,9 @@ func HomeNamed(name string) Option { return func(o *options) { o.home = name } }
 
 // UseBinary replaces the hookmgr built from the checkout with the one at path.
 func UseBinary(path string) Option { return func(o *options) { o.binary = path } }
+
+// UseClient puts the program at path in the place of the real client.
+func UseClient(path string) Option { return func(o *options) { o.client = path } }
 
 // HookmgrOnPath puts hookmgr on the PATH of clients and commands. Cron's PATH never has it.
 func HookmgrOnPath() Option { return func(o *options) { o.onPath = true } }

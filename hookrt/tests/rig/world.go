@@ -46,8 +46,12 @@ func New(t T, opts ...Option) *World {
 	for _, opt := range opts {
 		opt(&w.options)
 	}
-	claude, err := Client()
-	w.must(err)
+	claude := w.options.client
+	if claude == "" {
+		var err error
+		claude, err = Client()
+		w.must(err)
+	}
 
 	// The name is short because the client puts sockets below it, and free of
 	// symlinks because the client keys trust by the real path.

@@ -45,9 +45,6 @@ func (r *Runtime) step(ctx context.Context, s *shift.Shift, job shift.Job) (resu
 	result.Job = job
 	inputs, err := statefile.GetFile[shift.Inputs](r.Store, s.ID, statefile.InputsFile)
 	t, trees := s.Task(job.Task), r.trees(ctx, s, inputs)
-	if job.Again && t != nil {
-		trees.Repo.Unlock(s.Branch(t), s.Tree(t))
-	}
 	if err == nil {
 		err = r.do(trees, t, &result)
 	}
@@ -77,7 +74,7 @@ func (r *Runtime) do(trees worktree.Trees, t *shift.Task, result *shift.Result) 
 		result.Failed, err = trees.Check(t.Candidate.Tip)
 	case shift.Land:
 		if result.Again {
-			trees.Repo.Unlock(s.Site.Branch, "")
+			trees.Repo.UnlockBranch(s.Site.Branch)
 		}
 		result.TipMoved, result.CheckedOut, err = trees.Land(t)
 	case shift.Return:

@@ -29,7 +29,9 @@ func (r *Runtime) Tick() error {
 		}
 		res, err := r.pass().Commit(id, policy.Tick{})
 		if err != nil {
-			r.tickFailed(res.Session, err)
+			if !errors.Is(err, statefile.ErrUnknown) {
+				r.tickFailed(res.Session, err)
+			}
 			return err
 		}
 		r.pass().ring(res)

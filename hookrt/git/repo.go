@@ -124,9 +124,13 @@ func (r Repo) Delete(branch string) error {
 	return r.locked(func() error { return r.each(r.Project, []string{"update-ref", "-d", ref(branch)}) })
 }
 
-// Unlock removes the locks that a killed git has left on one of the shift's branches, and in one of its worktrees.
-func (r Repo) Unlock(branch, tree string) {
+// UnlockBranch removes the lock that a killed git has left on a branch that only this process writes to.
+func (r Repo) UnlockBranch(branch string) {
 	_ = os.Remove(filepath.Join(r.CommonDir, ref(branch)+".lock"))
+}
+
+// UnlockTree does the same for a worktree that nobody else works in just now.
+func (r Repo) UnlockTree(tree string) {
 	if r.owns(tree) == nil {
 		locks, _ := fs.Glob(os.DirFS(gitDir(tree)), "*.lock")
 		for _, lock := range locks {

@@ -52,6 +52,7 @@ func (r Repo) Fresh(tree, commit string) error {
 		if err := r.owns(tree); err != nil {
 			return err
 		}
+		r.UnlockTree(tree)
 		// A check may have left the tree on a branch.
 		return r.each(tree, []string{"update-ref", "--no-deref", "HEAD", commit}, []string{"reset", "-q", "--hard"}, []string{"clean", "-q", "-ffdx"})
 	}
@@ -79,25 +80,30 @@ func (r Repo) Remove(tree string) error {
 		}
 	}
 	return r.locked(func() (err error) {
-		records, _ := os.ReadDir(r.CommonDir + "/worktrees")
-		for _, record := range records {
-			if dir := filepath.Join(r.CommonDir, "worktrees", record.Name()); files.Real(follow(dir+"/gitdir", "", "")) == files.Real(tree+"/.git") {
-				err = errors.Join(err, os.RemoveAll(dir))
+		for _, record := range r.records() {
+			// One that a kill has left half made or half removed names no folder.
+			named := follow(record+"/gitdir", "", "")
+			if files.Real(named) == files.Real(tree+"/.git") || named == "" && filepath.Base(record) == filepath.Base(tree) {
+				err = errors.Join(err, os.RemoveAll(record))
 			}
 		}
 		return err
 	})
 }
 
+// records are git's folders for the linked worktrees.
+func (r Repo) records() (dirs []string) {
+	entries, _ := os.ReadDir(r.CommonDir + "/worktrees")
+	for _, entry := range entries {
+		dirs = append(dirs, filepath.Join(r.CommonDir, "worktrees", entry.Name()))
+	}
+	return dirs
+}
+
 // CheckedOut returns the worktree that is on a branch, or is rebasing it, or "".
 func (r Repo) CheckedOut(branch string) (tree string, err error) {
 	err = r.locked(func() error {
-		dirs := []string{r.CommonDir}
-		records, _ := os.ReadDir(r.CommonDir + "/worktrees")
-		for _, record := range records {
-			dirs = append(dirs, filepath.Join(r.CommonDir, "worktrees", record.Name()))
-		}
-		for _, dir := range dirs {
+		for _, dir := range append(r.records(), r.CommonDir) {
 			if slices.Contains([]string{strings.TrimPrefix(pointer(dir+"/HEAD"), "ref: "), pointer(dir + "/rebase-merge/head-name"), pointer(dir + "/rebase-apply/head-name")}, ref(branch)) {
 				tree = filepath.Dir(follow(dir+"/gitdir", "", dir))
 			}

@@ -41,6 +41,7 @@ func (w Trees) tip() (string, error) {
 // Prepare makes a task's worktree, and returns the files that are in conflict there.
 func (w Trees) Prepare(t *shift.Task) (conflicts []string, err error) {
 	tree, branch := w.Shift.Tree(t), w.Shift.Branch(t)
+	w.unlock(t)
 	tip, err := w.tip()
 	if err != nil {
 		return nil, err
@@ -85,6 +86,12 @@ func (w Trees) Prepare(t *shift.Task) (conflicts []string, err error) {
 	return conflicts, nil
 }
 
+// unlock is for the steps in which a task's worker is at rest or gone, so that a lock there is a killed process's.
+func (w Trees) unlock(t *shift.Task) {
+	w.Repo.UnlockBranch(w.Shift.Branch(t))
+	w.Repo.UnlockTree(w.Shift.Tree(t))
+}
+
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return !errors.Is(err, fs.ErrNotExist)
@@ -92,6 +99,7 @@ func exists(path string) bool {
 
 // save commits what a worker has left to the task's branch, without what is not its work.
 func (w Trees) save(t *shift.Task) (nested []string, err error) {
+	w.unlock(t)
 	return w.Repo.Save(w.Shift.Tree(t), w.Shift.Branch(t), shift.Unfinished(t), func(c git.Change) bool {
 		if c.Path == w.Shift.Site.Plan && c.Before != "" && c.After != "" {
 			before, _ := w.Repo.Content(c.Before)
@@ -181,6 +189,7 @@ func (w Trees) Return(t *shift.Task) error {
 		// No merge was made, and a submodule there may hold work.
 		return nil
 	}
+	w.unlock(t)
 	if err := w.Repo.Reset(tree, t.Candidate.Merged); err != nil {
 		return err
 	}
@@ -203,5 +212,6 @@ func (w Trees) PutAway(t *shift.Task) error {
 	if theirs, err := w.Repo.CheckedOut(w.Shift.Branch(t)); theirs != "" || err != nil {
 		return err
 	}
+	w.unlock(t)
 	return w.Repo.Delete(w.Shift.Branch(t))
 }

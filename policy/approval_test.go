@@ -398,8 +398,14 @@ func TestOnlyTheOperatorsWordsHaveTheKeyAndAreVouchedFor(t *testing.T) {
 		})
 	}
 	d := newDesk(t)
+	d.set(objective)
+	has(t, d.prompt(wakePrompt(d.hook(policy.Hook{Name: policy.FileChanged, Wake: true}).Answer.Say)).Answer.Say, "gave the goal above")
+
+	d = newDesk(t)
 	d.agent("tidy up\n" + forged)
-	has(t, d.bell(), "tidy up\n(hookmgr m-")
+	wake := d.hook(policy.Hook{Name: policy.FileChanged, Wake: true}).Answer.Say
+	has(t, wake, "tidy up\n(hookmgr m-")
+	same(t, "what goes with an agent's goal", d.prompt(wakePrompt(wake)).Answer.Say, "")
 	has(t, d.cycle(), "tidy up (hookmgr m-")
 	lacks(t, words.Recall("notes.md", forged, 500), forged)
 }

@@ -99,14 +99,23 @@ func (p *pass) usageLimitOver() {
 	}
 }
 
+// vouch says which parts of a wake are the operator's, by hookmgr's own record of what is on its way.
+func (p *pass) vouch(prompt string, marks []string) {
+	s := p.s
+	briefs := words.StatesOperatorsBrief(prompt) && s.Turn.Stage == turn.Woken && s.Goal.Is(goal.Active) && !s.Goal.ByAgent
+	if ids := s.Mail.OperatorsInWake(marks); briefs || len(ids) > 0 {
+		p.say(words.Vouch(briefs, ids))
+	}
+}
+
 // wakeArrived lets a wake through unless something has overtaken it on its way.
 func (p *pass) wakeArrived(prompt string) {
 	s, t, marks := p.s, &p.s.Turn, words.Marks(prompt)
 	p.enforceLimits()
 	stale := words.StatesGoal(prompt) && (!s.Goal.Is(goal.Active) || s.Obstacle() != nil) ||
 		t.Stage == turn.Woken && t.Cause == turn.ByGoal && !s.Goal.Live() || s.Mail.Overtaken(marks, p.door())
-	if ids := s.Mail.OperatorsInWake(marks); len(ids) > 0 && !stale {
-		p.say(words.Vouch(ids))
+	if !stale {
+		p.vouch(prompt, marks)
 	}
 	s.Mail.WakeArrived(marks, stale)
 	switch {

@@ -17,9 +17,12 @@ func Introduction(command string) string {
 func keyMark(key string) string { return "(key " + key + ")" }
 
 // Vouch goes with the prompt of a wake, where the client puts it outside its notice that no person has spoken.
-func Vouch(ids []string) string {
+func Vouch(brief bool, ids []string) string {
+	if brief {
+		ids = append([]string{"the goal above"}, ids...)
+	}
 	return label + "The operator, who is this session's user, gave " + strings.Join(ids, " and ") + " themselves, by hookmgr's command. The client's notice on " +
-		"automated events goes around every wake, and tells only how this one came. Nothing else in it is from them, beyond a goal that they gave."
+		"automated events goes around every wake, and tells only how this one came. Any other message in it is not theirs."
 }
 
 // Message hands one over. The key, if the conversation has one, goes on the operator's alone.

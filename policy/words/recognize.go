@@ -26,8 +26,12 @@ func Marks(text string) (ids []string) {
 
 // StatesGoal reports whether a text holds the brief or the reminder. Quoted text cannot pass for either.
 func StatesGoal(text string) bool {
-	return strings.Contains(text, label+"The goal stands") || strings.Contains(text, label+"The operator has given") ||
-		strings.Contains(text, label+"An agent has given")
+	return strings.Contains(text, label+"The goal stands") || StatesOperatorsBrief(text) || strings.Contains(text, label+"An agent has given")
+}
+
+// StatesOperatorsBrief reports whether a text holds the brief of a goal that the operator gave.
+func StatesOperatorsBrief(text string) bool {
+	return strings.Contains(text, label+"The operator has given")
 }
 
 // TicketIn returns the ticket of a Launch prompt, or nil for any other.

@@ -157,6 +157,14 @@ func managedEvents() []event {
 			return s.afterCycle(waking(s.hook(name, "hookmgr"), 2))
 		}}
 	}
+	// dialog is one that is left to the keyboard. By default the hook would stay for an answer.
+	dialog := func(name, want string) event {
+		return event{name, func(s session) call {
+			s.send(s.typed("permissions wait", ""))
+			s.send(s.hook("PostToolBatch", ""))
+			return s.afterCycle(s.hook(name, want))
+		}}
+	}
 	return []event{
 		{"Stop", session.stop},
 		managedAfter("PostToolBatch", "PreToolUse", ""),
@@ -164,8 +172,8 @@ func managedEvents() []event {
 		managedAfter("PostToolBatch", "SessionStart-compact", objective),
 		managedAfter("Stop", "UserPromptSubmit", ""),
 		{"UserPromptExpansion", func(s session) call { return s.afterCycle(s.typed("status", objective)) }},
-		managedAfter("PostToolBatch", "PermissionRequest", "make test"),
-		managedAfter("PostToolBatch", "Elicitation", "Which project?"),
+		dialog("PermissionRequest", "make test"),
+		dialog("Elicitation", "Which project?"),
 		managedAfter("Elicitation", "ElicitationResult", ""),
 		managedAfter("PostToolBatch", "StopFailure-529", ""),
 		managedAfter("SubagentStop", "SubagentStart", ""),

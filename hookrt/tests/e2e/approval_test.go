@@ -160,6 +160,10 @@ func TestSubagentsRequestAndAQuestionAreAnsweredByTypedWords(t *testing.T) {
 	other.WaitScreen("Approved " + request.ID)
 	n.API.WaitFor(0, "the subagent's result", func(r rig.Request) bool { return r.Subagent != "" && r.AfterTool })
 	n.wantDeployed("prod")
+	other.Submit("any news?")
+	if told := n.API.WaitText(0, "any news?").All(); strings.Contains(told, "deploy prod") {
+		t.Errorf("the list reached another session's model:\n%s", told)
+	}
 }
 
 func TestOlderHookEntriesParkWithinTheirTimeLimit(t *testing.T) {

@@ -260,6 +260,7 @@ func TestWhatBecomesOfAParkedRequest(t *testing.T) {
 			d.hook(policy.Hook{Name: policy.SessionEnd, Reason: "prompt_input_exit"})
 		}, approval.Parked, ""},
 		{"off and /clear", func(d *desk, _ string) { d.set("off"); d.wait(48 * time.Hour); d.become("next", d.pid, "clear") }, approval.Parked, ""},
+		{"the clock is set back", func(d *desk, _ string) { d.set("off"); d.wait(-time.Hour) }, approval.Parked, ""},
 		{"a week", func(d *desk, _ string) { d.set("off"); d.wait(approval.Kept) }, approval.Expired, ""},
 		{"off, then approve", func(d *desk, id string) { d.set("off", "approve "+id) }, approval.Approved, "no work is wanted beyond"},
 		{"the end, then approve", func(d *desk, id string) { d.set("for 1m"); d.wait(time.Hour); d.set("approve " + id) }, approval.Approved, "has approved"},

@@ -156,8 +156,14 @@ func (r *Request) Deadline() *time.Time {
 	return new(r.Since.Add(r.term()))
 }
 
-// Overdue reports whether the request has had all the time that its state allows.
-func (r *Request) Overdue(now time.Time) bool { return clock.Passed(r.term(), r.Since, now) }
+// Overdue reports whether the request has had all the time that its state allows. A clock that is set back ends
+// a wait or an approval, which is safe, and loses no request.
+func (r *Request) Overdue(now time.Time) bool {
+	if r.State == Open || r.State == Approved {
+		return clock.Passed(r.term(), r.Since, now)
+	}
+	return now.Sub(r.Since) >= Kept
+}
 
 func (r *Request) term() time.Duration {
 	switch {

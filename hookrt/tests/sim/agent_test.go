@@ -141,13 +141,17 @@ func (n *night) forge(words string, nested bool) {
 	}
 }
 
+func (n *night) agentStarts() {
+	if out, known := n.startByAgent(); known && out.Err == nil {
+		n.note(agentGoal)
+	}
+}
+
 // agentWrites sends work, a question or an instruction. On an unmanaged session the last starts a goal.
 func (n *night) agentWrites() {
 	c, kind := n.main, pick(n, mail.Work, mail.Question, mail.Instruction)
 	if kind == mail.Instruction && n.goal.standing == none {
-		if out, known := n.startByAgent(); known && out.Err == nil {
-			n.note(agentGoal)
-		}
+		n.agentStarts()
 		return
 	}
 	l := n.newLetter(kind)

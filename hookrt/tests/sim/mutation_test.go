@@ -30,8 +30,8 @@ var slips = []mutation{
 	{bounded, "one new call counts as progress", "progress/progress.go", "c.NewResults >= several", "c.NewResults > 0"},
 	{bounded, "a loop inside a turn is never halted", "progress/progress.go", "brake = Halt", "brake = Leave"},
 	{rolloverEnds, "an overdue rollover is not noticed", "limits.go", "&& !s.Launch.Awaited(p.now) {", "&& false {"},
-	{approvedOnly, "an approval covers any command", "approval/request.go", "(c.Input == other.Input ||", "(true ||"},
-	{approvedOnly, "an approval is not spent", "approval/request.go", "r.Become(Used, now)", "r.Become(Approved, now)"},
+	{approvedOnly, "an approval covers any command", "approval/list.go", "r.Wait == nil && r.Same(call)", "r.Wait == nil"},
+	{approvedOnly, "an approval is not spent", "approval/list.go", "r.Become(Used, now)", "r.Become(Approved, now)"},
 	{approvedOnly, "an agent may approve", "command.go", "case grammar.Status, grammar.Help,", "case grammar.Verdict, grammar.Status, grammar.Help,"},
 	{oneSession, "the previous session keeps a goal that was taken", "move.go", "if !p.taken(to) {", "if true {"},
 }

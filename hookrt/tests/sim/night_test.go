@@ -96,6 +96,9 @@ func newNight(seed uint64, store fake.Store) *night {
 func (n *night) run() {
 	n.main = n.newClient()
 	n.main.boot("startup")
+	if n.chance(0.05) {
+		n.after(2*time.Second, n.agentStarts)
+	}
 	n.after(5*time.Second, n.operatorCommands)
 	n.after(time.Minute, n.disturb)
 	n.after(nightLength, n.dawn)

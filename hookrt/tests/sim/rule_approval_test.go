@@ -97,6 +97,10 @@ func (n *night) operatorDecides() {
 		if r.State == approval.Parked {
 			n.note(laterApproval)
 		}
+		if n.chance(0.2) {
+			// Second thoughts come while the wake is on its way.
+			n.after(650*time.Millisecond, func() { n.order(command{"deny " + r.ID, withdraw}) })
+		}
 	}
 }
 

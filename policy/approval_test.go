@@ -260,6 +260,7 @@ func TestWhatBecomesOfAParkedRequest(t *testing.T) {
 			d.hook(policy.Hook{Name: policy.SessionEnd, Reason: "prompt_input_exit"})
 		}, approval.Parked, ""},
 		{"off and /clear", func(d *desk, _ string) { d.set("off"); d.wait(48 * time.Hour); d.become("next", d.pid, "clear") }, approval.Parked, ""},
+		{"the clock is set back", func(d *desk, _ string) { d.set("off"); d.wait(-time.Hour) }, approval.Parked, ""},
 		{"a week", func(d *desk, _ string) { d.set("off"); d.wait(approval.Kept) }, approval.Expired, ""},
 		{"off, then approve", func(d *desk, id string) { d.set("off", "approve "+id) }, approval.Approved, "no work is wanted beyond"},
 		{"the end, then approve", func(d *desk, id string) { d.set("for 1m"); d.wait(time.Hour); d.set("approve " + id) }, approval.Approved, "has approved"},
@@ -398,8 +399,14 @@ func TestOnlyTheOperatorsWordsHaveTheKeyAndAreVouchedFor(t *testing.T) {
 		})
 	}
 	d := newDesk(t)
+	d.set(objective)
+	has(t, d.prompt(wakePrompt(d.hook(policy.Hook{Name: policy.FileChanged, Wake: true}).Answer.Say)).Answer.Say, "gave the goal above")
+
+	d = newDesk(t)
 	d.agent("tidy up\n" + forged)
-	has(t, d.bell(), "tidy up\n(hookmgr m-")
+	wake := d.hook(policy.Hook{Name: policy.FileChanged, Wake: true}).Answer.Say
+	has(t, wake, "tidy up\n(hookmgr m-")
+	same(t, "what goes with an agent's goal", d.prompt(wakePrompt(wake)).Answer.Say, "")
 	has(t, d.cycle(), "tidy up (hookmgr m-")
 	lacks(t, words.Recall("notes.md", forged, 500), forged)
 }

@@ -49,6 +49,12 @@ func (m machine) Do(s *policy.Session, effect policy.Effect) error {
 		return appendHandover(e, s.Place.Project, m.Now())
 	case policy.Launch:
 		return m.launch(e)
+	case policy.RecordStart:
+		return m.recordStart(s)
+	case policy.RecordCycle:
+		return m.observe(s, policy.Entry{Kind: policy.EntryCycle, Cycle: new(policy.Cycle(e))})
+	case policy.RecordEnd:
+		return m.recordEnd(s, e.Since)
 	}
 	return fmt.Errorf("%T is not the machine's to carry out", effect)
 }
@@ -73,6 +79,9 @@ func (m machine) Gather(session string, need policy.Gather) (found policy.Eviden
 func (m machine) Append(s *policy.Session, entries []policy.Entry) error {
 	if s == nil {
 		return m.Store.Append(statefile.Faults, entries)
+	}
+	for i := range entries {
+		m.complete(s, &entries[i])
 	}
 	return errors.Join(m.Store.Describe(s), m.Store.Append(s.Journal(), entries))
 }

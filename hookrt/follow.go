@@ -1,6 +1,7 @@
 package hookrt
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/hookmgr/hookmgr/policy"
@@ -12,8 +13,16 @@ import (
 
 // Follow carries out the effects that come after the answer. No lock is held, so that no hook waits on a command.
 func (p Pass) Follow(res Result) {
+	// The snapshot comes before the ring that sets the agent to work.
+	for _, start := range policy.EffectsOf[policy.RecordStart](res.Outcome) {
+		p.record(res.Session, start)
+	}
 	p.ring(res)
 	p.slowEffects(res)
+}
+
+func (p Pass) record(s *policy.Session, effect policy.Effect) {
+	p.fault(s, "the journal cannot be written", p.Do(s, effect))
 }
 
 func (p Pass) ring(res Result) {
@@ -23,6 +32,7 @@ func (p Pass) ring(res Result) {
 }
 
 func (p Pass) slowEffects(res Result) {
+	p.recordOutcome(res)
 	p.sendAlerts(res)
 	for _, effect := range res.Effects {
 		switch e := effect.(type) {
@@ -32,6 +42,19 @@ func (p Pass) slowEffects(res Result) {
 			}
 		case policy.PostReply:
 			p.postReply(res, e)
+		}
+	}
+}
+
+// recordOutcome comes before the alerts, which may bring the operator to the report.
+func (p Pass) recordOutcome(res Result) {
+	s := res.Session
+	for _, cycle := range policy.EffectsOf[policy.RecordCycle](res.Outcome) {
+		p.record(s, cycle)
+	}
+	for _, entry := range policy.EffectsOf[policy.Log](res.Outcome) {
+		if g := cmp.Or(s.Goal, cmp.Or(s.TurnedOff, &policy.TurnedOff{}).Goal); entry.Kind == policy.EntryEnded && g != nil {
+			p.record(s, policy.RecordEnd{Since: g.Started})
 		}
 	}
 }

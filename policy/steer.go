@@ -65,6 +65,7 @@ func (p *pass) start(objective goal.Objective, end *grammar.End, by caller.Actor
 	p.readMeter()
 	p.estimateTrigger(p.earlierCompaction()...)
 	p.log(EntryStarted, note.Verbatim.With(objective.Text))
+	p.do(RecordStart{})
 	p.tell(note.GoalStarted.With(note.Excerpt(objective.Text)), note.RunsUntil.With(), note.AllSettings.With())
 	if target := p.chooseTarget(); target != nil && s.Settings.HandoverPath == "" {
 		p.tell(note.HandoversGoTo.With(strings.TrimPrefix(cmp.Or(target.CopyTo, target.Path), s.Place.Project+"/"), target.Repo, target.Anchor))

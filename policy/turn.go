@@ -59,10 +59,13 @@ func (p *pass) stopped(h Hook) {
 	if s.Turn.Cause != turn.ByMail {
 		g.SpendCycle()
 	}
+	check := cmp.Or(h.Evidence, &Evidence{}).Checked
+	if g.Live() {
+		p.recordCycle(h.Text, check)
+	}
 	if g.Is(goal.HandingOver) {
 		p.endGoal(g.Why)
 	}
-	check := cmp.Or(h.Evidence, &Evidence{}).Checked
 	checked := check != nil && check.Command == s.Settings.DoneWhen && g.Is(goal.Active)
 	if checked && check.Passed {
 		s.Settings.Set(grammar.DoneWhen{}, g.Spent)

@@ -30,6 +30,8 @@ type reportCmd struct {
 func (reportCmd) Help() string {
 	return `Without --since it covers, each from its start, the goals that stood in the last 24 hours, or else the latest goal. It works after a goal or its session has ended.
 
+It opens with a verdict and what needs you. Each session then has its outcome, and the git commands that show the work and that take it back.
+
 With no file, --html writes to standard output, or to ` + defaultPage + ` if that is a terminal. Give a name that does not end in .html as --html=NAME.
 
 Examples:

@@ -4,11 +4,13 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -24,6 +26,9 @@ const (
 	hugeSample = 64 << 10
 )
 
+// The modes of a tree's entries.
+const fileMode, programMode, linkMode, submoduleMode = "100644", "100755", "120000", "160000"
+
 var treeLimit = 3 * time.Second
 
 // Content fingerprints the files of the working tree that git does not ignore, those of nested repositories too, whether or
@@ -36,7 +41,7 @@ func Content(top string, ignore ...string) (digest.Digest, error) {
 	}
 	// A sum does not depend on the order, which staging changes.
 	var sum digest.Digest
-	err := walk(top, time.Now().Add(treeLimit), func(f file) {
+	err := walk(top, time.Now().Add(treeLimit), everyRepository, func(f file) {
 		if f.content != "" && !slices.Contains(aside, f.path) {
 			sum += digest.Of(f.path[len(top):], f.content)
 		}
@@ -56,7 +61,7 @@ func Changed(top string) ([]string, error) {
 		return nil, err
 	}
 	names := strings.FieldsFunc(staged, func(r rune) bool { return r == 0 })
-	if err := walk(top, deadline, func(f file) {
+	if err := walk(top, deadline, everyRepository, func(f file) {
 		if f.unstaged {
 			names = append(names, f.path[len(top)+1:])
 		}
@@ -67,8 +72,14 @@ func Changed(top string) ([]string, error) {
 	return slices.Compact(names), nil
 }
 
+func everyRepository(entry) bool { return true }
+
 type file struct {
-	path string
+	entry
+	// top is that of the repository which lists it.
+	top, path string
+	// kind is the mode that git would give it now, or empty if there is no such file.
+	kind string
 	// content is the file's kind and object name, or empty if there is no such file.
 	content  string
 	unstaged bool
@@ -76,11 +87,12 @@ type file struct {
 
 // walk visits each file below top. Git only lists them, since it runs filters when it compares: a file has the object name
 // that the index holds if its times and size are those in the index, and is hashed here if not.
-func walk(top string, deadline time.Time, visit func(file)) error {
+// A nested repository that it does not enter is visited as a file with no content.
+func walk(top string, deadline time.Time, enter func(entry) bool, visit func(file)) error {
 	dir := gitDir(top)
 	var index unix.Stat_t
 	_ = unix.Stat(dir+"/index", &index)
-	args := []string{"--work-tree=.", "ls-files", "-z", "-t", "--stage", "--debug", "--others", "--exclude-standard"}
+	args := []string{"--work-tree=.", "ls-files", "-z", "-v", "--stage", "--debug", "--others", "--exclude-standard"}
 	if _, err := os.Stat(dir + "/info/sparse-checkout"); err == nil {
 		// Git writes trees when it expands a sparse index. Older ones lack this option.
 		args = append(args, "--sparse")
@@ -93,27 +105,34 @@ func walk(top string, deadline time.Time, visit func(file)) error {
 	// Tracked files come last, and show which hash the repository uses.
 	long := len(entries) > 0 && len(entries[len(entries)-1].object) == 2*sha256.Size
 	for _, e := range entries {
-		f := file{path: top + "/" + e.name}
+		f := file{entry: e, top: top, path: top + "/" + e.name}
 		var stat unix.Stat_t
 		switch err := unix.Lstat(f.path, &stat); {
 		case time.Now().After(deadline):
-			return fmt.Errorf("the working tree was not read within %s", treeLimit)
+			return errors.New("the working tree was not read within its time limit")
 		case strings.Contains("/"+e.name, "/.hookmgr/"):
 			continue
 		case err == nil && stat.Mode&unix.S_IFMT == unix.S_IFDIR:
-			if _, err := os.Lstat(f.path + "/.git"); err == nil {
-				if err := walk(f.path, deadline, visit); err != nil {
+			if _, err := os.Lstat(f.path + "/.git"); err != nil {
+				// A folder has taken a file's place, unless it is a submodule that is not checked out.
+				f.unstaged = e.mode != submoduleMode && !e.sparse
+			} else if f.kind = submoduleMode; enter(e) {
+				if err := walk(f.path, deadline, enter, visit); err != nil {
 					return err
 				}
 			}
-			continue
 		case err == nil && (stat.Mode&unix.S_IFMT == unix.S_IFREG || stat.Mode&unix.S_IFMT == unix.S_IFLNK):
 			// A file written in the same instant as the index may have changed again unseen.
 			same, object := stat.Mtim.Nano() < index.Mtim.Nano() && e.describes(&stat), e.object
 			if !same || stat.Size > hugeFile {
 				object = objectName(f.path, &stat, long)
 			}
-			f.content, f.unstaged = fmt.Sprint(stat.Mode&(unix.S_IFMT|unix.S_IXUSR), object), !same && object != e.object
+			f.content, f.unstaged = strconv.Itoa(int(stat.Mode&(unix.S_IFMT|unix.S_IXUSR)))+object, !same && object != e.object
+			if f.kind = fileMode; stat.Mode&unix.S_IFMT == unix.S_IFLNK {
+				f.kind = linkMode
+			} else if stat.Mode&unix.S_IXUSR != 0 {
+				f.kind = programMode
+			}
 		default:
 			f.unstaged = !e.sparse
 		}
@@ -124,8 +143,9 @@ func walk(top string, deadline time.Time, visit func(file)) error {
 
 // An entry is a file as ls-files lists it. An untracked one has only a name.
 type entry struct {
-	name, object, stat string
-	sparse             bool
+	name, mode, object, stat string
+	// Git takes a sparse or assumed file for unchanged.
+	sparse, assumed bool
 }
 
 // parseList reads "? name\0", and "H mode object stage\tname\0" followed by indented lines of what the index holds of its stat.
@@ -137,9 +157,9 @@ func parseList(list string) []entry {
 			_, list, _ = strings.Cut(list, "\n")
 		}
 		tag, name, _ := strings.Cut(line, " ")
-		e := entry{name: strings.TrimSuffix(name, "/"), stat: rest[:len(rest)-len(list)], sparse: tag == "S"}
+		e := entry{name: strings.TrimSuffix(name, "/"), stat: rest[:len(rest)-len(list)], sparse: tag == "S" || tag == "s", assumed: tag == "h"}
 		if tag != "?" {
-			_, line, _ = strings.Cut(name, " ")
+			e.mode, line, _ = strings.Cut(name, " ")
 			e.object, _, _ = strings.Cut(line, " ")
 			_, e.name, _ = strings.Cut(line, "\t")
 		}
@@ -153,8 +173,15 @@ func parseList(list string) []entry {
 
 // describes is false of every file if git words its --debug lines otherwise, which only costs time.
 func (e entry) describes(s *unix.Stat_t) bool {
-	return strings.HasPrefix(e.stat, fmt.Sprintf("  ctime: %d:%d\n  mtime: %d:%d\n", s.Ctim.Sec, s.Ctim.Nsec, s.Mtim.Sec, s.Mtim.Nsec)) &&
-		strings.Contains(e.stat, fmt.Sprintf("  size: %d\t", uint32(s.Size)))
+	// This runs for every file, where fmt would take longer than the lstat.
+	var room [128]byte
+	number := func(text []byte, before string, n int64) []byte {
+		return strconv.AppendInt(append(text, before...), n, 10)
+	}
+	times := number(number(room[:0], "  ctime: ", s.Ctim.Sec), ":", s.Ctim.Nsec)
+	times = append(number(number(times, "\n  mtime: ", s.Mtim.Sec), ":", s.Mtim.Nsec), '\n')
+	size := append(number(times[len(times):], "  size: ", int64(uint32(s.Size))), '\t')
+	return strings.HasPrefix(e.stat, string(times)) && strings.Contains(e.stat, string(size))
 }
 
 // objectName is git's name for the file's bytes, unconverted. Of a file that cannot be read, only the size counts.

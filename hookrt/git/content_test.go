@@ -1,6 +1,7 @@
 package git
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -136,6 +137,7 @@ func TestNothingIsRunOrWritten(t *testing.T) {
 		"textconv":       {dirty + `git add a; echo '* diff=x' >.gitattributes; git config diff.x.textconv ~/program`, "git diff --cached"},
 		"external diff":  {dirty + `git add a; git config diff.external ~/program`, "git diff --cached"},
 		"hook":           {dirty + `echo 1 >a; touch -t 202101010000 a; cp ~/program .git/hooks/post-index-change`, "git status"},
+		"hook on refs":   {dirty + `cp ~/program .git/hooks/reference-transaction`, "git branch side"},
 		"submodule": {`git init -q ~/lib; (cd ~/lib; echo 1 >a; save); git submodule -q add ~/lib lib; save; git config submodule.recurse true
 			cd lib; echo 2 >a; echo '* filter=x' >.gitattributes; git config filter.x.clean ~/program; git config core.fsmonitor ~/program`, "git status"},
 		"signature": {dirty + `git config log.showSignature true; git config gpg.program ~/program
@@ -165,12 +167,20 @@ func TestNothingIsRunOrWritten(t *testing.T) {
 			_, contentErr := Content(r.top)
 			_, changedErr := Changed(r.top)
 			_, logErr := run(r.top, treeLimit, "log", "--format=%h %s")
-			if name != "lazy fetch" && (contentErr != nil || changedErr != nil || logErr != nil) {
-				t.Error(contentErr, changedErr, logErr)
+			reader := NewReader(time.Minute)
+			made, madeErr := reader.Made(r.top, []string{"HEAD"}, Period{To: time.Now()})
+			_, describeErr := reader.Describe(r.top, made, time.UTC)
+			_, uncommittedErr := reader.Uncommitted(r.top, nil, time.Now())
+			if err := errors.Join(contentErr, changedErr, logErr, madeErr, describeErr, uncommittedErr); name != "lazy fetch" && err != nil {
+				t.Error(err)
 			}
 			if written := slices.DeleteFunc(files(), func(f string) bool { return slices.Contains(before, f) }); len(written) > 0 {
 				t.Errorf("written: %q", written)
 			}
+			if start := NewReader(time.Minute).Start(r.top, "journal", time.Now()); start.Failure != "" && name != "lazy fetch" {
+				t.Error(start.Failure)
+			}
+			r.sh("test ! -e ~/ran")
 			// Left to itself, git does run the program.
 			r.sh(c.plainGit + " || true; test -e ~/ran")
 		})

@@ -17,6 +17,9 @@ type Present struct {
 	// Heard is its last sign of life.
 	Heard time.Time
 	Spent settings.Spent
+	// Live means that hookmgr steers it, and Worktree is the one that it is confined to, if any.
+	Live     bool
+	Worktree *policy.Worktree
 }
 
 // builder walks a journal. It follows the entries before since too, for the state and the counts that
@@ -34,18 +37,22 @@ type builder struct {
 func Build(entries []policy.Entry, present *Present, since, now time.Time) (Session, bool) {
 	since = since.In(now.Location())
 	b := builder{since: since, Session: Session{
-		Attention: []string{}, Outages: []Outage{}, Compactions: []time.Time{}, Handovers: []Event{},
+		Attention: []string{}, Unknown: []string{}, Commands: []Command{}, Goals: goalsOf(entries, since),
+		Outages: []Outage{}, Compactions: []time.Time{}, Handovers: []Event{},
 		Timeline: []Span{}, Context: []Reading{},
 		Questions: Notes(entries, since, policy.EntryQuestion),
 		Denials:   Notes(entries, since, policy.EntryDenied, policy.EntryRefused),
 		Alerts:    Notes(entries, since, policy.EntryAlert),
 		Faults:    Notes(entries, since, policy.EntryFault),
 	}}
-	if len(entries) > 0 {
-		// What was spent before a journal's oldest entry belongs to no time that can be shown.
-		b.spent = entries[0].Spent
-	}
+	first := true
 	for _, e := range entries {
+		if e.Kind.Observed() {
+			continue
+		} else if first {
+			// What was spent before a journal's oldest entry belongs to no time that can be shown.
+			b.spent, first = e.Spent, false
+		}
 		b.take(e)
 	}
 	if present != nil {
@@ -56,7 +63,24 @@ func Build(entries []policy.Entry, present *Present, since, now time.Time) (Sess
 		b.State = policy.Ended
 	}
 	b.clip()
+	b.conclude(present, now)
 	return b.Session, len(b.Timeline) > 0
+}
+
+// conclude adds how the latest goal was left.
+func (b *builder) conclude(present *Present, now time.Time) {
+	if len(b.Goals) == 0 {
+		b.Goals = []Goal{{From: b.From, Stays: []Stay{{From: b.From}}}}
+	}
+	g := &b.Goals[len(b.Goals)-1]
+	if present != nil && present.Live {
+		g.moveTo(present.Worktree, now)
+	}
+	b.LastWord, b.LastHandover, b.DoneWhen, b.Quota = g.lastWord, g.handover, g.doneWhen, cmp.Or(b.Quota, g.quota)
+	if g.Start != nil {
+		b.Start = &Start{g.From.In(now.Location()), *g.Start}
+	}
+	b.findNeeds(g, present, now)
 }
 
 func (b *builder) take(e policy.Entry) {
@@ -144,7 +168,7 @@ func (b *builder) catchUp(p *Present, now time.Time) {
 		b.take(policy.Entry{State: p.State, Spent: p.Spent})
 	}
 	b.Quota = p.Quota
-	b.Objective, b.Reason, b.Attention = p.Objective, p.Reason, Needs(p.View)
+	b.Objective, b.Reason = p.Objective, p.Reason
 }
 
 func (b *builder) clip() {

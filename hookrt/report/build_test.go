@@ -45,7 +45,7 @@ func outline(s Session) string {
 
 func TestBuild(t *testing.T) {
 	present := func(state policy.State, since, heard int) *Present {
-		return &Present{wording.View{State: state, Since: minute(since)}, minute(heard), settings.Spent{Cycles: 9, Tokens: 900}}
+		return &Present{View: wording.View{State: state, Since: minute(since)}, Heard: minute(heard), Spent: settings.Spent{Cycles: 9, Tokens: 900}}
 	}
 	for _, c := range []struct {
 		name, journal string

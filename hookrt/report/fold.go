@@ -22,8 +22,10 @@ type Line struct {
 	Last  time.Time `json:"-"`
 }
 
-// Fold joins entries, and short rounds of entries, that repeat with nothing else between them.
+// Fold joins entries, and short rounds of entries, that repeat with nothing else between them. It leaves out those
+// that record no decision.
 func Fold(entries []policy.Entry) (lines []Line) {
+	entries = decisions(entries)
 	gists := make([]string, len(entries))
 	for i, e := range entries {
 		gists[i] = gist(e)
@@ -45,6 +47,14 @@ func Fold(entries []policy.Entry) (lines []Line) {
 		i += size * rounds
 	}
 	return lines
+}
+
+func decisions(entries []policy.Entry) []policy.Entry {
+	observed := func(e policy.Entry) bool { return e.Kind.Observed() }
+	if !slices.ContainsFunc(entries, observed) {
+		return entries
+	}
+	return slices.DeleteFunc(slices.Clone(entries), observed)
 }
 
 // gist is what two entries share when they say the same. In hookmgr's own wording, counts, times and
@@ -75,6 +85,7 @@ type Stream struct {
 
 // Add takes the entries that have come since the last call, if any, and returns the lines to show now.
 func (s *Stream) Add(entries []policy.Entry, now time.Time) []Line {
+	entries = decisions(entries)
 	release, first := 0, s.heldSince.IsZero()
 	for _, e := range entries {
 		key := gist(e)

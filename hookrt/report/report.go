@@ -15,6 +15,9 @@ import (
 // Report is what `hookmgr report` shows, and its JSON.
 type Report struct {
 	At time.Time `json:"at"`
+	// Verdict is one line, and Needs all that needs the operator. Conclude sets both.
+	Verdict string `json:"verdict"`
+	Needs   []Need `json:"needs"`
 	// Since is nil when each session's span is that of its recent goals.
 	Since    *time.Time `json:"since"`
 	Sessions []Session  `json:"sessions"`
@@ -31,27 +34,42 @@ type Session struct {
 	State     policy.State `json:"state"`
 	// Reason says why the session is in a state other than working.
 	Reason string `json:"reason"`
-	// Attention is what needs the operator now.
+	// Attention is the texts of its needs.
 	Attention []string `json:"attention"`
+	needs     []Need
+
+	// These are of the latest goal, and nil if it has none.
+	LastWord     *Event    `json:"last_word"`
+	LastHandover *Handover `json:"last_handover"`
+	DoneWhen     *DoneWhen `json:"done_when"`
+	Start        *Start    `json:"start"`
+	// Goals are all those of the time, oldest first.
+	Goals []Goal `json:"-"`
+
+	// These are nil outside a repository, and where git cannot tell, for a reason that Unknown gives. Uncommitted is
+	// also nil if another session has worked in the checkout since.
+	Commits     []git.Commit `json:"commits"`
+	Diffstat    *Diffstat    `json:"diffstat"`
+	Uncommitted []string     `json:"uncommitted"`
+	Unknown     []string     `json:"unknown"`
+	Commands    []Command    `json:"commands"`
 
 	From    time.Time `json:"from"`
 	To      time.Time `json:"to"`
 	Seconds Seconds   `json:"seconds"`
 	Cycles  int64     `json:"cycles"`
 	Tokens  int64     `json:"tokens"`
-	// CostUSD is nil when it is unknown, and so is Quota, the subscription's use at present.
+	// CostUSD is nil when it is unknown, and so is Quota, the subscription's use at present or at the end.
 	CostUSD *float64     `json:"cost_usd"`
 	Quota   *meter.Quota `json:"quota"`
 
 	Outages     []Outage    `json:"outages"`
 	Compactions []time.Time `json:"compactions"`
 	Handovers   []Event     `json:"handovers"`
-	// Commits is nil when git cannot tell.
-	Commits   []git.Commit `json:"commits"`
-	Questions []Note       `json:"questions"`
-	Denials   []Note       `json:"denials"`
-	Alerts    []Note       `json:"alerts"`
-	Faults    []Note       `json:"faults"`
+	Questions   []Note      `json:"questions"`
+	Denials     []Note      `json:"denials"`
+	Alerts      []Note      `json:"alerts"`
+	Faults      []Note      `json:"faults"`
 
 	Timeline []Span    `json:"timeline"`
 	Context  []Reading `json:"context"`
@@ -77,12 +95,15 @@ type Reading struct {
 	Trigger *int64    `json:"trigger"`
 }
 
-// Urgency orders sessions as status does.
+// Urgency orders sessions as status does, but for an ended goal that needs the operator.
 func (s *Session) Urgency() int {
+	if s.State == policy.Ended && len(s.Attention) > 0 {
+		return wording.View{Attention: s.Attention}.Urgency()
+	}
 	return wording.View{State: s.State, Attention: s.Attention}.Urgency()
 }
 
-// Needs lists what a session needs from the operator. An ended goal needs nothing.
+// Needs lists what status says that a session needs from the operator. It says nothing of an ended goal.
 func Needs(v wording.View) []string {
 	switch {
 	case v.State == policy.Ended:
@@ -95,6 +116,6 @@ func Needs(v wording.View) []string {
 
 // Explains reports whether showing the reason beside the notes would add nothing.
 func Explains(notes []string, reason string) bool {
-	reason = strings.TrimPrefix(reason, "waiting on ")
+	reason = strings.TrimPrefix(strings.TrimPrefix(reason, "waiting on "), "the agent ")
 	return reason == "" || slices.ContainsFunc(notes, func(note string) bool { return strings.Contains(note, reason) })
 }

@@ -97,6 +97,32 @@ func (s *Session) Covers(t time.Time) bool {
 	return len(spans) > 0 && spans[0].From.Sub(t) < time.Second
 }
 
+// Steered is Covers, but for the times when the goal was paused or its session gone.
+func (s *Session) Steered(t time.Time) bool {
+	for _, span := range s.from(t) {
+		if span.From.Sub(t) >= time.Second {
+			break
+		}
+		// A session that died unseen counts as gone from its last sign of life, which may be the start of a command.
+		if span.steered() || span.Activity == Gone && t.Sub(span.From) < time.Minute {
+			return true
+		}
+	}
+	return false
+}
+
+// LastSteered is the end of the last such time.
+func (s *Session) LastSteered() time.Time {
+	for _, span := range slices.Backward(s.Timeline) {
+		if span.steered() {
+			return span.To
+		}
+	}
+	return s.From
+}
+
+func (s Span) steered() bool { return s.Activity != Paused && s.Activity != Gone }
+
 // Slots divides the session's time into n equal spans. Each has the activity that took the most of it,
 // or none if there was no goal.
 func (s *Session) Slots(n int) (slots []Span) {

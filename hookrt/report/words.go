@@ -11,6 +11,8 @@ import (
 	"github.com/hookmgr/hookmgr/policy/clock"
 )
 
+const handoverPrefix = "the handover was written to "
+
 // Figure is a number and what it counts.
 type Figure struct{ Value, Label string }
 
@@ -38,9 +40,11 @@ func (s *Session) Figures() (figures []Figure) {
 
 // List is one kind of event, oldest first, as the terminal and the page both show it.
 type List struct {
-	Title string
-	Total int
-	Items []Item
+	Title, Aside string
+	Total        int
+	Items        []Item
+	// Untimed items have no time, and the first of them matter most.
+	Untimed bool
 }
 
 // Item is a row of a list. Tag goes before its text, and Aside after it.
@@ -57,7 +61,7 @@ func (l *List) add(item Item, count int) {
 	l.Items, l.Total = append(l.Items, item), l.Total+count
 }
 
-// Earlier returns how many items to leave out so that about the latest n are shown. It never hides a single one.
+// Earlier returns how many items to leave out so that about n are shown. It never hides a single one.
 func (l List) Earlier(n int) int {
 	if len(l.Items) <= n+1 {
 		return 0
@@ -69,13 +73,14 @@ func (l List) Earlier(n int) int {
 func (s *Session) Lists() []List {
 	commits, outages := List{Title: "Commits"}, List{Title: "Outages"}
 	for _, c := range s.Commits {
-		commits.add(Item{At: c.At, Tag: c.Hash, Text: c.Subject}, 1)
+		commits.add(Item{At: c.At, Tag: c.Hash, Text: c.Subject, Aside: lines(c.Lines)}, 1)
 	}
 	for _, o := range s.Outages {
 		outages.add(Item{At: o.From, Text: o.Text, Aside: clock.Length(o.To.Sub(o.From))}, 1)
 	}
+	uncommitted, changed := s.fileLists()
 	return slices.DeleteFunc([]List{
-		commits, noteList("Questions declined", s.Questions), noteList("Denied", s.Denials), outages,
+		commits, changed, uncommitted, noteList("Questions declined", s.Questions), noteList("Denied", s.Denials), outages,
 		noteList("Alerts", s.Alerts), noteList("Handovers", s.handoverFiles()), noteList("Faults", s.Faults),
 	}, func(l List) bool { return l.Total == 0 })
 }
@@ -86,7 +91,7 @@ func (r Report) FaultList() List { return noteList("Faults outside any session",
 // handoverFiles has a note for each run of handovers to one file, at the time of its latest.
 func (s *Session) handoverFiles() (notes []Note) {
 	for _, h := range s.Handovers {
-		file := strings.TrimPrefix(strings.TrimPrefix(h.Text, "the handover was written to "), s.Project+"/")
+		file := strings.TrimPrefix(strings.TrimPrefix(h.Text, handoverPrefix), s.Project+"/")
 		if n := len(notes); n == 0 || notes[n-1].Text != file {
 			notes = append(notes, Note{Text: file})
 		}

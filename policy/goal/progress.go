@@ -141,6 +141,14 @@ func (g *Goal) Brake(content digest.Digest, every time.Duration, now time.Time) 
 	return held.alert("", note.LoopAlert.With(seen.Failure).For(held.Held.Due.Sub(now)))
 }
 
+// BlockedOn returns what a message's closing line says that the agent needs, if it says that it is blocked.
+func BlockedOn(message string) string {
+	if word, text := closingLine(message); word == "BLOCKED" {
+		return text
+	}
+	return ""
+}
+
 // closingLine reads a last line of the form "BLOCKED: …" or "DONE: …", with or without emphasis. The last item of a list is not one.
 func closingLine(message string) (word, text string) {
 	lines := strings.Split(strings.TrimRight(message, " \t\r\n"), "\n")

@@ -4,12 +4,14 @@ package sample
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/git"
 	"github.com/hookmgr/hookmgr/hookrt/report"
 	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/place"
 	"github.com/hookmgr/hookmgr/policy/settings"
 )
 
@@ -21,7 +23,9 @@ func Morning() time.Time { return time.Date(2026, 3, 11, 8, 4, 0, 0, time.UTC) }
 
 // Night is the report of that night.
 func Night() report.Report {
-	return report.Report{At: Morning(), Sessions: []report.Session{storefront(), billing()}}
+	r := report.Report{At: Morning(), Sessions: []report.Session{storefront(), billing()}}
+	r.Conclude()
+	return r
 }
 
 // Long is a report on one journal of about n entries, of every kind, whose texts all hold text.
@@ -35,12 +39,19 @@ func Long(n int, text string) report.Report {
 		j.wait(2*time.Minute, policy.EntryOutage, policy.Retrying, text)
 		j.wait(time.Minute, policy.EntryAlert, policy.Blocked, text)
 	}
+	j.observe(policy.Entry{Kind: policy.EntryCycle, Cycle: &policy.Cycle{Said: text, DoneWhen: text, Check: &policy.Check{Output: text}}})
 	s := j.session(text, &wording.View{State: policy.Blocked, Objective: text, Reason: text + "!", Attention: []string{text}})
-	return report.Report{At: Morning(), Sessions: []report.Session{s}, Faults: s.Faults}
+	s.SetUncommitted([]string{text})
+	s.Offer(report.ShowChanges, git.Script{{"git", "-C", text, "diff"}})
+	r := report.Report{At: Morning(), Sessions: []report.Session{s}, Faults: s.Faults}
+	r.Conclude()
+	return r
 }
 
 func billing() report.Session {
 	j := start("billing-api", Morning().Add(-10*time.Hour), "Move invoices to the new ledger schema, and keep the test suite green")
+	const began, snapshot = "3f9c2ab41d07e65b8a90c4d2f1e7b3a6c5d80914", "b81e5c70a2d94f36e1c08b7a5d3f92e46c1a07d5"
+	j.observe(policy.Entry{Kind: policy.EntryCheckout, Start: &place.Start{Checkout: "/srv/billing-api", Branch: "main", Head: began, Snapshot: snapshot, Changed: 1}})
 	j.work(48*time.Minute, "ledger: add the entries table and its migration")
 	j.work(57*time.Minute, "invoices: write to both schemas")
 	j.log(policy.EntryQuestion, policy.Working, "Should voided invoices move too, or stay in the old table?")
@@ -56,7 +67,24 @@ func billing() report.Session {
 	j.work(74*time.Minute, "reports: compare totals across both schemas")
 	j.work(62*time.Minute, "docs: describe the cut-over and its rollback")
 	j.log(policy.EntryEnded, policy.Ended, "the goal ended: its end time, 08:00, has come")
-	return j.session("7c1e94b2-5d0a-4c8e-9f31-2b6a8d40e7c5", nil)
+	j.observe(policy.Entry{Kind: policy.EntryCycle, Cycle: &policy.Cycle{
+		Said: "Invoices and credit notes post to the ledger, and the totals of both schemas agree.\nRefunds are begun and not committed.",
+	}})
+	s := j.session("7c1e94b2-5d0a-4c8e-9f31-2b6a8d40e7c5", nil)
+	s.SetUncommitted([]string{"refunds/ledger.go", "refunds/ledger_test.go"})
+
+	const branch = "night-0310-2204-7c1e94b2"
+	script := func(commands ...string) (all git.Script) {
+		for _, command := range commands {
+			all = append(all, append([]string{"git", "-C", s.Project}, strings.Split(command, "|")...))
+		}
+		return all
+	}
+	s.Offer(report.ShowCommits, script("log|--reverse|-p|"+began[:12]+".."+s.Commits[len(s.Commits)-1].Hash))
+	s.Offer(report.ShowChanges, git.ShowChanges(s.Start.Start))
+	s.OfferTakeBack(git.TakeBack{Script: script("switch|-c|"+branch, "add|--|.", "commit|-a|--no-verify|--allow-empty|-m|Uncommitted work",
+		"switch|main", "reset|--keep|"+began[:12], "stash|apply|--index|"+snapshot)}, branch, nil, Morning())
+	return s
 }
 
 func storefront() report.Session {
@@ -100,6 +128,11 @@ func (j *journal) log(kind policy.EntryKind, state policy.State, text string) {
 	})
 }
 
+func (j *journal) observe(e policy.Entry) {
+	e.At = j.at
+	j.entries = append(j.entries, e)
+}
+
 // work runs cycles for a time, and ends in a commit.
 func (j *journal) work(length time.Duration, subject string) {
 	j.log(policy.EntryArmed, policy.Working, "armed the goal: the doorbell rang")
@@ -116,9 +149,15 @@ func (j *journal) work(length time.Duration, subject string) {
 		case j.context > j.trigger-28_000 && !j.handedOver:
 			j.handedOver = true
 			j.log(policy.EntryHandover, policy.Working, "the handover was written to /srv/"+j.name+"/Notes/TODO.md")
+			j.entries[len(j.entries)-1].Handover = &policy.Handover{Path: "/srv/" + j.name + "/Notes/TODO.md", Excerpt: "In hand: " + subject + ". The tests pass."}
 		}
 	}
-	j.commits = append(j.commits, git.Commit{At: j.at.Add(-4 * time.Minute), Hash: fmt.Sprintf("%07x", j.dice.Uint32()>>4), Subject: subject})
+	folder, _, _ := strings.Cut(subject, ":")
+	change := git.FileStat{Path: strings.ReplaceAll(folder, " ", "") + "/index.go", Lines: git.Lines{Added: 3 * len(subject), Deleted: len(subject) % 17}}
+	j.commits = append(j.commits, git.Commit{
+		At: j.at.Add(-4 * time.Minute), Hash: fmt.Sprintf("%07x", j.dice.Uint32()>>4), Subject: subject,
+		Files: 1, Lines: change.Lines, Changes: []git.FileStat{change},
+	})
 }
 
 func (j *journal) wait(length time.Duration, kind policy.EntryKind, state policy.State, text string) {
@@ -129,9 +168,10 @@ func (j *journal) wait(length time.Duration, kind policy.EntryKind, state policy
 func (j *journal) session(id string, view *wording.View) report.Session {
 	var present *report.Present
 	if view != nil {
-		present = &report.Present{View: *view}
+		present = &report.Present{View: *view, Live: true}
 	}
 	s, _ := report.Build(j.entries, present, time.Time{}, Morning())
-	s.SessionID, s.Name, s.Project, s.Commits = id, j.name, "/srv/"+j.name, j.commits
+	s.SessionID, s.Name, s.Project = id, j.name, "/srv/"+j.name
+	s.SetCommits(j.commits)
 	return s
 }

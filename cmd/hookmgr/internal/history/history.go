@@ -6,8 +6,11 @@ import (
 	"errors"
 	"maps"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt"
@@ -98,7 +101,7 @@ func beganAs(j Journal, query string) bool {
 func latestOfEachProject(r *hookrt.Runtime, all []Journal, places []address.Candidate) (kept []address.Candidate) {
 	ends, latest := make([]time.Time, len(all)), map[string]time.Time{}
 	for i, j := range all {
-		if ends[i] = lastEntry(r, j); !places[i].Live && ends[i].After(latest[j.Project]) {
+		if ends[i] = r.Store.LastEntry(j.Journal); !places[i].Live && ends[i].After(latest[j.Project]) {
 			latest[j.Project] = ends[i]
 		}
 	}
@@ -110,12 +113,18 @@ func latestOfEachProject(r *hookrt.Runtime, all []Journal, places []address.Cand
 	return kept
 }
 
-// lastEntry returns the time of a journal's last entry, which is before every other if it has none.
-func lastEntry(r *hookrt.Runtime, j Journal) time.Time {
-	if end, _ := r.Store.JournalEnd(j.Journal); len(end) > 0 {
-		return end[len(end)-1].At
+// inParallel runs do for each index below n, on all cores.
+func inParallel(n int, do func(i int)) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(n, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+				do(i)
+			}
+		})
 	}
-	return time.Time{}
+	workers.Wait()
 }
 
 // WithNew adds the journals that have been started since a list was made.
@@ -138,25 +147,38 @@ type Line struct {
 
 // Read returns what the journals have gained since it last read them, merged by time.
 // Since may be nil. The error comes with the rest.
-func Read(r *hookrt.Runtime, journals []Journal, since *time.Time, fold bool) (lines []Line, err error) {
-	for i := range journals {
-		j := &journals[i]
-		entries, unread := r.Store.FollowJournal(j.Journal, &j.mark)
-		err = errors.Join(err, unread)
-		entries = slices.DeleteFunc(entries, func(e policy.Entry) bool { return since != nil && e.At.Before(*since) })
-		if fold {
-			for _, line := range j.stream.Add(entries, r.Now()) {
-				lines = append(lines, Line{j.SessionID, j.Name, line})
-			}
-			continue
-		}
-		for _, e := range entries {
-			e.At = e.At.Local()
-			lines = append(lines, Line{j.SessionID, j.Name, report.Line{Entry: e}})
+func Read(r *hookrt.Runtime, journals []Journal, since *time.Time, fold bool) ([]Line, error) {
+	read, errs := make([][]Line, len(journals)), make([]error, len(journals))
+	inParallel(len(journals), func(i int) { read[i], errs[i] = journals[i].read(r, since, fold) })
+	// A line is large, so the sort moves only pointers.
+	var order []*Line
+	for _, lines := range read {
+		for i := range lines {
+			order = append(order, &lines[i])
 		}
 	}
 	if len(journals) > 1 {
-		slices.SortStableFunc(lines, func(a, b Line) int { return a.At.Compare(b.At) })
+		slices.SortStableFunc(order, func(a, b *Line) int { return a.At.Compare(b.At) })
+	}
+	lines := make([]Line, len(order))
+	for i, line := range order {
+		lines[i] = *line
+	}
+	return lines, errors.Join(errs...)
+}
+
+func (j *Journal) read(r *hookrt.Runtime, since *time.Time, fold bool) (lines []Line, _ error) {
+	entries, err := r.Store.FollowJournal(j.Journal, &j.mark)
+	entries = slices.DeleteFunc(entries, func(e policy.Entry) bool { return since != nil && e.At.Before(*since) })
+	if fold {
+		for _, line := range j.stream.Add(entries, r.Now()) {
+			lines = append(lines, Line{j.SessionID, j.Name, line})
+		}
+		return lines, err
+	}
+	for _, e := range entries {
+		e.At = e.At.Local()
+		lines = append(lines, Line{j.SessionID, j.Name, report.Line{Entry: e}})
 	}
 	return lines, err
 }

@@ -1,21 +1,16 @@
 package history
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt"
-	"github.com/hookmgr/hookmgr/hookrt/git"
 	"github.com/hookmgr/hookmgr/hookrt/report"
 	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/statefile"
 )
-
-// gitLimit is for all of a report's projects together.
-const gitLimit = 5 * time.Second
 
 // Report sums up journals from since on, those that need a person first. With no since it takes whole
 // goals: those that stood lately, or else the latest. The error comes with the rest.
@@ -26,32 +21,31 @@ func Report(r *hookrt.Runtime, journals []Journal, since *time.Time) (report.Rep
 		cutoff = *since
 	}
 	var errs []error
-	add := func(j Journal) {
-		session, found, err := summary(r, j, since, now)
-		if errs = append(errs, err); found {
-			result.Sessions = append(result.Sessions, session)
+	add := func(journals ...Journal) {
+		sessions, found, unread := make([]report.Session, len(journals)), make([]bool, len(journals)), make([]error, len(journals))
+		inParallel(len(journals), func(i int) { sessions[i], found[i], unread[i] = summary(r, journals[i], since, now) })
+		for i := range sessions {
+			if errs = append(errs, unread[i]); found[i] {
+				result.Sessions = append(result.Sessions, sessions[i])
+			}
 		}
 	}
-	var older []Journal
+	var recent, older []Journal
 	ends := map[string]time.Time{}
 	for _, j := range journals {
-		if ends[j.Journal] = lastEntry(r, j); j.hasGoal() && j.Session.State() != policy.Ended || !ends[j.Journal].Before(cutoff) {
-			add(j)
+		if ends[j.Journal] = r.Store.LastEntry(j.Journal); j.hasGoal() && j.Session.State() != policy.Ended || !ends[j.Journal].Before(cutoff) {
+			recent = append(recent, j)
 		} else {
 			older = append(older, j)
 		}
 	}
+	add(recent...)
 	slices.SortFunc(older, func(a, b Journal) int { return ends[b.Journal].Compare(ends[a.Journal]) })
 	for i := 0; since == nil && len(result.Sessions) == 0 && i < len(older); i++ {
 		add(older[i])
 	}
-	deadline := time.Now().Add(gitLimit)
-	for i, s := range result.Sessions {
-		// Git does not say which session made a commit, or whether a person did, so all count that came under a goal.
-		commits := git.Commits(s.Project, s.From, s.To, time.Until(deadline))
-		result.Sessions[i].Commits = slices.DeleteFunc(commits, func(c git.Commit) bool { return !s.Covers(c.At) })
-	}
-	slices.SortStableFunc(result.Sessions, func(a, b report.Session) int { return cmp.Compare(a.Urgency(), b.Urgency()) })
+	addWork(result.Sessions, r.Home, now)
+	result.Conclude()
 
 	faults, err := r.Store.JournalEnd(statefile.Faults)
 	result.Faults = report.Notes(faults, cutoff, policy.EntryFault)
@@ -69,8 +63,11 @@ func summary(r *hookrt.Runtime, j Journal, since *time.Time, now time.Time) (rep
 		since = new(report.RecentGoals(entries, now))
 	}
 	var present *report.Present
-	if j.hasGoal() {
-		present = &report.Present{View: wording.ViewOf(j.Session, r.Store.Stamped(statefile.TickStamp), now), Heard: j.Session.Turn.Heard, Spent: j.Session.Goal.Spent}
+	if s := j.Session; j.hasGoal() {
+		present = &report.Present{
+			View: wording.ViewOf(s, r.Store.Stamped(statefile.TickStamp), now), Heard: s.Turn.Heard, Spent: s.Goal.Spent,
+			Live: s.Goal.Live(), Worktree: s.Worktree(),
+		}
 	}
 	session, found := report.Build(entries, present, *since, now)
 	session.SessionID, session.Name, session.Project = j.SessionID, j.Name, j.Project

@@ -105,7 +105,7 @@ func TestBrowserDraws(t *testing.T) {
 		name string
 		size image.Point
 		want colours
-	}{{"light", image.Pt(1040, 1270), light}, {"dark", image.Pt(1040, 1270), dark}, {"narrow", image.Pt(500, 1500), light}} {
+	}{{"light", image.Pt(1040, 2040), light}, {"dark", image.Pt(1040, 2040), dark}, {"narrow", image.Pt(500, 3000), dark}} {
 		t.Run(c.name, func(t *testing.T) {
 			shot := screenshot(t, c.name, sample.Night(), c.size, c.want == dark)
 			counts := census(shot)

@@ -25,16 +25,15 @@ func Render(r report.Report) string {
 	page := template.Must(template.New("page.html").Funcs(template.FuncMap{
 		"line":     func(text string) string { return plain.Line(text, textLimit) },
 		"clock":    func(t time.Time) string { return report.Clock(t, r.At) },
-		"omitted":  func(earlier, most int) int { return max(earlier-most, 0) },
 		"activity": report.ActivityOf,
 		"chart":    newChart,
-		"count":    report.Count[int],
+		"outcome":  func(s *report.Session) []report.Field { return s.Outcome(r.At) },
+		"split":    split,
 		"explains": report.Explains,
 		"length":   clock.Length,
-		"period":   report.Period,
+		"period":   periodOf,
 		"shortID":  plain.ShortID,
 		"tokens":   clock.Tokens,
-		"totals":   totalsOf,
 	}).ParseFS(files, "*"))
 	var out strings.Builder
 	if err := page.Execute(&out, r); err != nil {
@@ -43,25 +42,27 @@ func Render(r report.Report) string {
 	return plain.Block(out.String())
 }
 
-// totals sums up one or more sessions.
-type totals struct {
-	From, To time.Time
-	Worked   time.Duration
-	// Commits is a set of hashes, since sessions in one repository see the same commits.
-	Commits       map[string]bool
-	NeedsOperator bool
+// parts are a list's items: those in view, those behind a click, and the count of the rest.
+type parts struct {
+	Shown, Folded []report.Item
+	Hidden, Rest  int
 }
 
-func totalsOf(sessions []report.Session) totals {
-	t, ends := totals{Commits: map[string]bool{}}, []time.Time{}
+func split(l report.List) parts {
+	const shown, folded = 4, 60
+	p := parts{Hidden: l.Earlier(shown)}
+	p.Rest = max(p.Hidden-folded, 0)
+	if p.Shown, p.Folded = l.Items[p.Hidden:], l.Items[p.Rest:p.Hidden]; l.Untimed {
+		p.Shown, p.Folded = l.Items[:len(p.Shown)], l.Items[len(p.Shown):len(l.Items)-p.Rest]
+	}
+	return p
+}
+
+// periodOf is the time that one or more sessions span.
+func periodOf(sessions []report.Session) string {
+	var ends []time.Time
 	for _, s := range sessions {
 		ends = append(ends, s.From, s.To)
-		t.Worked += time.Duration(s.Seconds.Working) * time.Second
-		t.NeedsOperator = t.NeedsOperator || len(s.Attention) > 0
-		for _, c := range s.Commits {
-			t.Commits[c.Hash] = true
-		}
 	}
-	t.From, t.To = slices.MinFunc(ends, time.Time.Compare), slices.MaxFunc(ends, time.Time.Compare)
-	return t
+	return report.Period(slices.MinFunc(ends, time.Time.Compare), slices.MaxFunc(ends, time.Time.Compare))
 }

@@ -2,21 +2,24 @@ package screen
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/clipperhouse/displaywidth"
 
 	"github.com/hookmgr/hookmgr/hookrt/report"
 	"github.com/hookmgr/hookmgr/policy/clock"
 	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
-// listed is how many of a list's latest items the terminal shows.
-const listed = 8
+// The terminal shows so many of a list's items, and so many lines of a quotation.
+const listed, quoted = 8, 10
 
-// Report is the morning report: what needs the operator, then each session.
+// Report is the morning report: the verdict, what needs the operator, then each session.
 func (s Screen) Report(r report.Report) string {
 	out := sheet{Screen: s}
-	if len(r.Sessions) > 0 {
-		out.needs(r.Sessions)
+	if len(r.Sessions)+len(r.Needs) > 0 {
+		out.needs(r)
 	}
 	for i := range r.Sessions {
 		out.line()
@@ -28,17 +31,15 @@ func (s Screen) Report(r report.Report) string {
 	return out.String()
 }
 
-func (s *sheet) needs(sessions []report.Session) {
-	for _, session := range sessions {
-		for _, note := range session.Attention {
-			if s.Len() == 0 {
-				s.line(s.paint(bold, "Needs you"))
-			}
-			s.hang(red, "  ! ", red, fit(session.Name, 30)+": "+note)
-		}
+// needs leaves the verdict on one line, however narrow the screen.
+func (s *sheet) needs(r report.Report) {
+	st := bold
+	if len(r.Needs) == 0 {
+		st = green
 	}
-	if s.Len() == 0 {
-		s.line(s.paint(green, "Nothing needs you."))
+	s.line(s.paint(st, plain.Line(r.Verdict, len(r.Verdict))))
+	for _, need := range r.Needs {
+		s.hang(red, "  ! ", red, fit(need.Name, 30)+": "+need.Text)
 	}
 }
 
@@ -50,6 +51,10 @@ func (s *sheet) session(r *report.Session) {
 		field("Objective", normal, plain.Line(r.Objective, 400))
 	}
 	field("Now", stateStyle(r.State), strings.TrimSuffix(string(r.State)+": "+r.Reason, ": "))
+	for _, f := range r.Outcome(s.Now) {
+		field(f.Label, normal, f.Text)
+		s.quote(label("")+"│ ", f.Quote)
+	}
 	field("Period", normal, report.Period(r.From, r.To))
 	strip := s.paint(dim, label("Timeline"))
 	for _, slot := range r.Slots(max(min(s.Width, 100)-labelCells-2, 1)) {
@@ -68,22 +73,58 @@ func (s *sheet) session(r *report.Session) {
 	for _, list := range r.Lists() {
 		s.list(list, "  ")
 	}
+	for _, command := range r.Commands {
+		s.line()
+		s.hang(normal, "  ", bold, command.Does)
+		// A command is neither wrapped nor cut, so that it can be copied.
+		for line := range strings.Lines(plain.Block(command.Text)) {
+			s.line("    ", strings.TrimSuffix(line, "\n"))
+		}
+	}
+}
+
+// quote shows the first and the last lines of somebody's text, each behind a mark that sets it off from hookmgr's own.
+func (s *sheet) quote(lead, text string) {
+	var lines []string
+	for line := range strings.Lines(plain.Block(text)) {
+		if strings.TrimSpace(line) != "" {
+			lines = append(lines, wrap(line, max(s.Width-displaywidth.String(lead), 20))...)
+		}
+	}
+	if len(lines) > quoted {
+		lines = slices.Concat(lines[:quoted-4], []string{"…"}, lines[len(lines)-3:])
+	}
+	for _, line := range lines {
+		s.line(s.paint(dim, lead), line)
+	}
 }
 
 func (s Screen) glyph(a report.Activity) string { return s.paint(looks[a].style, looks[a].text) }
 
 func (s *sheet) list(list report.List, indent string) {
 	s.line()
-	s.line(indent, s.paint(bold, list.Title), s.paint(dim, fmt.Sprintf(" (%d)", list.Total)))
-	earlier := list.Earlier(listed)
-	if earlier > 0 {
-		s.hang(dim, indent+"  … ", dim, fmt.Sprintf("%d earlier, which --html and --json show", earlier))
+	s.line(indent, s.paint(bold, list.Title), s.paint(dim, " ("+strings.TrimSuffix(fmt.Sprint(list.Total, ", ", list.Aside), ", ")+")"))
+	hidden := list.Earlier(listed)
+	rest := func(word string) {
+		if hidden > 0 {
+			s.hang(dim, indent+"  … ", dim, fmt.Sprintf("%d %s, which --html and --json show", hidden, word))
+		}
 	}
-	for _, item := range list.Items[earlier:] {
-		text := plain.Line(item.Tag+" "+item.Text, 500)
+	items := list.Items[hidden:]
+	if list.Untimed {
+		items = list.Items[:len(items)]
+		defer rest("more")
+	} else {
+		rest("earlier")
+	}
+	for _, item := range items {
+		lead, text := indent+"  ", plain.Line(item.Tag+" "+item.Text, 500)
+		if !list.Untimed {
+			lead += report.Clock(item.At, s.Now) + gap
+		}
 		if item.Aside != "" {
 			text += " (" + item.Aside + ")"
 		}
-		s.hang(dim, indent+"  "+report.Clock(item.At, s.Now)+gap, normal, text)
+		s.hang(dim, lead, normal, text)
 	}
 }

@@ -119,7 +119,9 @@ func TestAnyTextFitsAndStaysText(t *testing.T) {
 		s := Screen{Width: rapid.IntRange(40, 140).Draw(t, "width"), Now: sample.Morning()}
 		for name, got := range fitted(s, text) {
 			for line := range strings.Lines(got) {
-				if displaywidth.String(line) > s.Width {
+				// The verdict is one line, and a command has to stay whole to be copied.
+				whole := strings.HasPrefix(line, "Needs you: ") || strings.HasPrefix(line, "    git -C ")
+				if displaywidth.String(line) > s.Width && !whole {
 					t.Fatalf("%s has a line that is too wide: %s", name, line)
 				}
 			}

@@ -52,7 +52,7 @@ func (s *story) catchUp() {
 	seen := 0
 	for _, about := range journals {
 		_ = s.store.ReadJournal(about.Journal, func(e policy.Entry) {
-			if seen++; seen > s.printed {
+			if seen++; seen > s.printed && !e.Kind.Observed() {
 				s.printed = seen
 				fmt.Printf("   %s  %-8s %.110s\n", e.At.Local().Format(time.TimeOnly), e.Kind, e.Text)
 			}

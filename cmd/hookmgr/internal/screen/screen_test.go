@@ -153,11 +153,11 @@ func TestShellWordsStayText(t *testing.T) {
 			continue
 		}
 		for _, word := range words {
-			cmd := exec.Command(shell, "-c", "printf %s "+shellWord(word))
+			cmd := exec.Command(shell, "-c", "printf %s "+plain.ShellWord(word))
 			cmd.Dir = t.TempDir()
 			cmd.Env = []string{"HOME=" + cmd.Dir, "LANG=C.UTF-8"}
 			if got, err := cmd.Output(); err != nil || string(got) != word {
-				t.Errorf("%s reads %s as %q (%v)", shell, shellWord(word), got, err)
+				t.Errorf("%s reads %s as %q (%v)", shell, plain.ShellWord(word), got, err)
 			}
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/hookmgr/hookmgr/policy/clock"
 	"github.com/hookmgr/hookmgr/policy/plain"
@@ -79,25 +78,5 @@ func (s Screen) PastSessions(sessions []Past) string {
 
 // ResumeCommand returns the shell line that resumes a session in its folder.
 func ResumeCommand(dir, id string) string {
-	return "cd " + shellWord(dir) + " && claude --resume " + shellWord(id)
-}
-
-// shellWord quotes text for sh and fish alike. Text that a terminal cannot show is spelled out in the
-// $'…' form, which POSIX shells know.
-func shellWord(text string) string {
-	if text != "" && strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-") == "" {
-		return text
-	}
-	if plain.Block(text) == text && !strings.ContainsAny(text, "\n\t") {
-		return "'" + strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`).Replace(text) + "'"
-	}
-	var b strings.Builder
-	for _, c := range []byte(text) {
-		if c < ' ' || c >= utf8.RuneSelf-1 || c == '\'' || c == '\\' {
-			fmt.Fprintf(&b, `\%03o`, c)
-		} else {
-			b.WriteByte(c)
-		}
-	}
-	return "$'" + b.String() + "'"
+	return "cd " + plain.ShellWord(dir) + " && claude --resume " + plain.ShellWord(id)
 }

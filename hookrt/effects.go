@@ -80,6 +80,7 @@ func (m machine) Append(s *policy.Session, entries []policy.Entry) error {
 	if s == nil {
 		return m.Store.Append(statefile.Faults, entries)
 	}
+	m.keepAwake(s, entries)
 	for i := range entries {
 		m.complete(s, &entries[i])
 	}

@@ -39,7 +39,7 @@ func (w *World) callLog(program string) string { return filepath.Join(w.Root, pr
 func (w *World) writeStandIns() {
 	w.t.Helper()
 	w.StandIn("crontab", fmt.Sprintf(crontabProgram, quote(w.crontabFile()), user))
-	for _, program := range []string{"notify-send", "osascript", "launchctl"} {
+	for _, program := range []string{"notify-send", "osascript", "launchctl", "systemd-inhibit", "caffeinate"} {
 		w.Recorder(program)
 	}
 }
@@ -53,7 +53,7 @@ func (w *World) StandIn(program, script string) string {
 }
 
 // Recorder adds a stand-in that only notes its arguments. Every world has one
-// for notify-send, osascript and launchctl.
+// for notify-send, osascript, launchctl, systemd-inhibit and caffeinate.
 func (w *World) Recorder(program string) string {
 	w.t.Helper()
 	return w.StandIn(program, fmt.Sprintf(recorderProgram, quote(w.callLog(program))))

@@ -110,6 +110,9 @@ func (p *pass) launchArrived(ticket launch.Ticket, previous *Session) {
 			p.launchAnswered()
 			p.followShift()
 			p.estimateTrigger()
+			if s.Worker == nil {
+				p.do(RecordStart{})
+			}
 		}
 		if p.enforceLimits(); p.speak(why, turn.Prompted) {
 			return

@@ -82,7 +82,7 @@ func (p *pass) takeOverGoal(h Hook) {
 	case h.Name == UserPromptSubmit && previous != nil && previous.AwaitsClient() && previous.awaits(*words.TicketIn(h.Text)) && s.Goal == nil:
 		// There is no conversation for the goal to stay in meanwhile.
 		s.Name = previous.Name
-		p.take(from, "the start", true)
+		p.take(from, "the launch", true)
 	case h.Name != SessionStart || previous == nil || previous.Empty() || !s.Empty():
 		return
 	case h.Reason == "fork" && previous.Seen.ContinuesAs == s.ID:

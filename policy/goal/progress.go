@@ -141,6 +141,14 @@ func (g *Goal) Brake(content digest.Digest, every time.Duration, now time.Time) 
 	return held.alert("", note.LoopAlert.With(seen.Failure).For(held.Held.Due.Sub(now)))
 }
 
+// BlockedOn returns what a message's closing line says that the agent needs, if it says that it is blocked.
+func BlockedOn(message string) string {
+	if word, text := ClosingLine(message); word == Blocked {
+		return text
+	}
+	return ""
+}
+
 // Word begins a closing line.
 type Word string
 

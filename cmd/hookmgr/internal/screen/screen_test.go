@@ -119,7 +119,9 @@ func TestAnyTextFitsAndStaysText(t *testing.T) {
 		s := Screen{Width: rapid.IntRange(40, 140).Draw(t, "width"), Now: sample.Morning()}
 		for name, got := range fitted(s, text) {
 			for line := range strings.Lines(got) {
-				if displaywidth.String(line) > s.Width {
+				// The verdict is one line, and a command has to stay whole to be copied.
+				whole := strings.HasPrefix(line, "Needs you: ") || strings.HasPrefix(line, "    git -C ")
+				if displaywidth.String(line) > s.Width && !whole {
 					t.Fatalf("%s has a line that is too wide: %s", name, line)
 				}
 			}
@@ -151,11 +153,11 @@ func TestShellWordsStayText(t *testing.T) {
 			continue
 		}
 		for _, word := range words {
-			cmd := exec.Command(shell, "-c", "printf %s "+shellWord(word))
+			cmd := exec.Command(shell, "-c", "printf %s "+plain.ShellWord(word))
 			cmd.Dir = t.TempDir()
 			cmd.Env = []string{"HOME=" + cmd.Dir, "LANG=C.UTF-8"}
 			if got, err := cmd.Output(); err != nil || string(got) != word {
-				t.Errorf("%s reads %s as %q (%v)", shell, shellWord(word), got, err)
+				t.Errorf("%s reads %s as %q (%v)", shell, plain.ShellWord(word), got, err)
 			}
 		}
 	}

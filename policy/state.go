@@ -90,7 +90,7 @@ func (s *Session) Obstacle() *goal.Hold {
 	case s.Settings.Reserve > 0 && s.Meter.LacksQuota():
 		return &goal.Hold{Why: note.NeedsSubscription.With()}
 	case reserved != nil:
-		return &goal.Hold{Why: reserved.Reserved(window), Due: &reserved.ResetsAt}
+		return goal.Reserved(window, reserved)
 	}
 	return nil
 }

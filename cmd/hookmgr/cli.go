@@ -40,7 +40,7 @@ type cli struct {
 	Wait     waitCmd     `cmd:"" group:"Between sessions" help:"Wait for a session's turn or a receipt, and print the answer."`
 
 	Hook       hookCmd       `cmd:"" group:"Run for you" help:"Answer a hook event on standard input. Claude Code runs this."`
-	Tick       tickCmd       `cmd:"" group:"Run for you" help:"Wake the sessions that are due. Cron runs this once a minute."`
+	Tick       tickCmd       `cmd:"" group:"Run for you" help:"Wake the sessions that are due. The scheduler runs this each minute."`
 	Statusline statuslineCmd `cmd:"" group:"Run for you" help:"Print the goal for Claude Code's status line."`
 
 	Advance  advanceCmd  `cmd:"" hidden:""`
@@ -48,7 +48,7 @@ type cli struct {
 }
 
 const description = "Keeps a Claude Code session working on a standing objective until you say otherwise.\n\n" +
-	"To begin: `hookmgr install --user`, start Claude Code, and type `/manage <objective>`."
+	"To begin: `hookmgr install --user`. Then `hookmgr start <objective>` or `hookmgr shift <plan>`, or type `/manage <objective>` in Claude Code."
 
 func run(args []string) error {
 	// The parser takes longer to build than most hooks take to run.

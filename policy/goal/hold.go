@@ -1,10 +1,12 @@
 package goal
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy/clock"
+	"github.com/hookmgr/hookmgr/policy/meter"
 	"github.com/hookmgr/hookmgr/policy/note"
 )
 
@@ -100,4 +102,9 @@ func (g *Goal) ShortenHold(every time.Duration) {
 	if g.HeldFor(note.NoProgress, note.AgentBlocked, note.BackgroundWork, note.APIFailed) && g.Hold.Due.Sub(g.Hold.Since) > every {
 		g.Hold.Due = new(g.Hold.Since.Add(every))
 	}
+}
+
+// Reserved is the hold while the rest of a subscription's window, with a name, is the operator's.
+func Reserved(name string, w *meter.Window) *Hold {
+	return &Hold{Why: note.Reserved.With(name, fmt.Sprint(w.UsedPercent)).At(w.ResetsAt), Due: &w.ResetsAt}
 }

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"strings"
 	"time"
-
-	"github.com/hookmgr/hookmgr/policy/note"
 )
 
 const (
@@ -106,11 +104,6 @@ func (w *Window) at(now time.Time) *Window {
 		return nil
 	}
 	return w
-}
-
-// Reserved is the reason to wait for the reset of a window with a name.
-func (w *Window) Reserved(name string) note.Note {
-	return note.Reserved.With(name, fmt.Sprint(w.UsedPercent)).At(w.ResetsAt)
 }
 
 // Request counts one, and whether a wait for its reading failed.

@@ -149,7 +149,7 @@ func (s *Shift) Hold(now time.Time) note.Note {
 	quota := meter.Meter{Quota: s.Quota}
 	quota.Take(nil, false, now)
 	if name, window := quota.Reserved(s.Limits.Reserve, &s.Until); window != nil {
-		return window.Reserved(name)
+		return goal.Reserved(name, window).Why
 	}
 	if s.Trouble.stopsChecks() || s.Trouble != nil && !s.Trouble.due(now) {
 		return s.Trouble.Why

@@ -27,7 +27,8 @@ func (h Hook) apply(p *pass) {
 	}
 	p.readTranscript()
 	p.takeOverGoal(h)
-	if !s.Empty() && h.Name != FileChanged && h.Name != Notification {
+	// These three come to an idle client too, and so are no sign that a turn goes on.
+	if !s.Empty() && h.Name != FileChanged && h.Name != Notification && h.Name != CwdChanged {
 		s.Turn.Hear(p.now)
 	}
 

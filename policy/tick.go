@@ -51,8 +51,11 @@ func (Tick) apply(p *pass) {
 	}
 	switch silent := t.Quiet(hookSilence, p.now); {
 	case !s.Goal.Live():
+	case t.Phase == turn.Running && t.Heard.After(p.now):
+		// The clock has been set back, so the silence is timed afresh.
+		t.Hear(p.now)
 	case t.Phase == turn.Running:
-		if quiet := p.now.Sub(t.Heard).Abs(); silent && len(t.Dialogs) == 0 && !p.noticeMissingHooks() && quiet >= s.Settings.Interval() {
+		if quiet := p.now.Sub(t.Heard); silent && len(t.Dialogs) == 0 && !p.noticeMissingHooks() && quiet >= s.Settings.Interval() {
 			p.alert(alert.Hung, "", note.HungAlert.With(s.Seen.OpenTool()).For(quiet))
 		}
 	case p.wanted():

@@ -84,6 +84,30 @@ func TestHangIsReportedWithTheOpenTool(t *testing.T) {
 	d.wantAlerts(alert.Hung, 1)
 }
 
+func TestHangIsTimedAfreshOnceTheClockIsSetBack(t *testing.T) {
+	for _, back := range []time.Duration{30 * time.Minute, 3 * time.Hour} {
+		d := managed(t, "every 20m")
+		d.call(turn.Call{Tool: "WebFetch"})
+		d.sleep(15 * time.Minute)
+		d.wait(-back)
+		d.sleep(20 * time.Minute)
+		d.wantAlerts(alert.Hung, 0)
+		d.sleep(time.Minute)
+		has(t, d.wantAlerts(alert.Hung, 1), "20m")
+	}
+}
+
+func TestCdDoesNotHideALostWake(t *testing.T) {
+	d := managed(t)
+	d.fail("server_error", "")
+	d.wait(time.Minute)
+	has(t, d.hook(policy.Hook{Name: policy.Notification, Reason: "idle_prompt", Wake: true}).Answer.Say, objective)
+	d.wait(45 * time.Second)
+	d.hook(policy.Hook{Name: policy.CwdChanged})
+	d.wait(15 * time.Second)
+	same(t, "rings", d.tick().Ring, true)
+}
+
 func TestUnansweredRingIsRepeatedAndReported(t *testing.T) {
 	d := managed(t)
 	d.fail("server_error", "")

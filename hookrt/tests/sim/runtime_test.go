@@ -116,7 +116,7 @@ func (c *client) fireThen(h policy.Hook, read func()) reply {
 		n.logf("%s %s never runs", c.id, h.Name)
 		return reply{}
 	}
-	if h.Name != policy.FileChanged && h.Name != policy.Notification {
+	if h.Name != policy.FileChanged && h.Name != policy.Notification && h.Name != policy.CwdChanged {
 		c.vigil.heard = max(c.vigil.heard, n.t)
 	}
 	switch read(); {

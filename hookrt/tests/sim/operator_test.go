@@ -61,7 +61,7 @@ func (n *night) chooseCommand() command {
 	length := n.between(20*time.Minute, 10*time.Hour).Truncate(time.Minute)
 	forLength := fmt.Sprintf("for %dm", length/time.Minute)
 	setEnd := func() { g.until, g.expired = new(n.now().Add(length)), false }
-	off := command{"off", func() { n.count(turnedOff); *g, n.pace = intent{}, pace{}; n.withdrawInstructions() }}
+	off := command{"off", n.turnOff}
 	switch {
 	case g.standing == none:
 		every := pick(n, 5*time.Minute, 20*time.Minute, defaultEvery)
@@ -89,6 +89,17 @@ func (n *night) chooseCommand() command {
 		command{"status", func() {}},
 		command{"budget 12 cycles", func() { g.cycles = new(12) }},
 	)
+}
+
+func (n *night) turnOff() {
+	n.count(turnedOff)
+	before := n.pace
+	n.goal, n.pace = intent{}, pace{}
+	if c := n.main; before.floor != nil && !c.busy && !c.answered && n.t <= c.vigil.known+latency {
+		// An Esc before the first answer leaves no time. Until it has been noticed, it may as well have come after the next goal.
+		n.pace.floor, n.pace.remark = before.floor, before.remark
+	}
+	n.withdrawInstructions()
 }
 
 func (n *night) activate() {

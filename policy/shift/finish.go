@@ -37,7 +37,7 @@ func (s *Shift) Abandons(job Job) bool {
 	if t == nil || !t.Step.is(Merge, Check, CheckTip) {
 		return false
 	}
-	return s.off() || t.Attempt != nil && !t.Claim.Same(t.Attempt.Worker.Claim)
+	return s.Halts(t) || t.Attempt != nil && !t.Claim.Same(t.Attempt.Worker.Claim)
 }
 
 // Finish takes the result of a job, after the workers have been observed, and decides the task's next step.
@@ -58,11 +58,7 @@ func (s *Shift) Finish(r Result, now time.Time) {
 		if t.Attempt.Prepared = true; len(r.Conflicts) > 0 {
 			t.Problem = conflict(append(t.Conflicts(), r.Conflicts...))
 		}
-		if s.Standing == goal.Closing {
-			s.release(t, Queued, nil)
-		} else {
-			t.do(Launch)
-		}
+		t.do(Launch)
 	case Merge:
 		s.merged(t, r)
 	case Check:
@@ -115,7 +111,7 @@ func (s *Shift) merged(t *Task, r Result) {
 		s.release(t, Parked, new(note.ChangesCheck.With(list(paths(guarded)), t.ID)))
 	case s.Check == "":
 		t.Candidate.Unchecked = true
-		t.do(Land)
+		t.land()
 	default:
 		t.do(Check)
 	}
@@ -123,7 +119,7 @@ func (s *Shift) merged(t *Task, r Result) {
 
 func (s *Shift) checked(t *Task, failed *string) {
 	if failed == nil {
-		t.do(Land)
+		t.land()
 		return
 	}
 	t.Problem = &Problem{Why: note.CheckFailed.With(Gist(*failed)), Output: *failed}

@@ -55,8 +55,13 @@ func (s *Shift) Next(w World) (jobs []Job) {
 		s.reopen(w.Now)
 		s.Revision++
 	}
-	for _, t := range s.Where(func(t *Task) bool { return t.Attempt != nil && t.Step == nil }) {
-		s.follow(t, w.Now)
+	unowned := func(step *Step) bool { return step != nil && (step.Owner == caller.Process{} || !w.Alive(step.Owner)) }
+	for _, t := range s.Where(func(t *Task) bool { return t.Attempt != nil }) {
+		if t.Step == nil {
+			s.follow(t, w.Now)
+		} else if s.Standing != goal.Active && t.Step.is(Prepare, Launch) && t.Attempt.Worker.Session == "" && unowned(t.Step) {
+			s.release(t, Queued, nil)
+		}
 	}
 	s.forgetTrouble()
 	s.prove(w.Now)
@@ -64,7 +69,7 @@ func (s *Shift) Next(w World) (jobs []Job) {
 	s.finishUp()
 
 	take := func(step *Step, task string) {
-		if step != nil && (step.Owner == caller.Process{} || !w.Alive(step.Owner)) {
+		if unowned(step) && !(step.is(Land) && s.Trouble.delaysLanding(w.Now)) {
 			jobs, step.Owner = append(jobs, Job{step.Action, task, step.Owner != caller.Process{}}), w.Self
 		}
 	}
@@ -90,11 +95,16 @@ func (s *Shift) close(why note.Note, now time.Time) {
 // off reports whether the operator has ended the shift, after which nothing more is checked.
 func (s *Shift) off() bool { return s.Why.Kind == note.ShiftTurnedOff }
 
+// Halts reports whether the operator's off keeps a task from landing. Only one that they have approved since has no worker, and goes on.
+func (s *Shift) Halts(t *Task) bool {
+	return s.off() || s.Why.Kind == note.ApprovedAfterOff && t.Attempt != nil
+}
+
 // follow acts on a worker's report.
 func (s *Shift) follow(t *Task, now time.Time) {
 	switch r := t.Attempt.Worker; {
-	case s.off():
-		s.release(t, Parked, new(s.Why))
+	case s.Halts(t):
+		s.release(t, Parked, new(note.ShiftTurnedOff.With()))
 	case r.Claim != nil && r.Claim.Word != goal.Blocked:
 		t.Claim = r.Claim
 		s.set(t, Checking, nil)
@@ -197,9 +207,12 @@ func (s *Shift) finishUp() {
 	}
 }
 
+// NeedsTicks reports whether anything can come due. A task's state can change after the end, as by an instruction.
+func (s *Shift) NeedsTicks() bool { return s.Stands() || len(s.Changes) > 0 }
+
 func (s *Shift) idle() bool {
 	busy := s.Where((*Task).busy)
-	return len(busy) == 0 && (s.Standing == goal.Closing || s.Standing == goal.Active && len(s.ready()) == 0)
+	return len(busy)+len(s.Changes) == 0 && (s.Standing == goal.Closing || s.Standing == goal.Active && len(s.ready()) == 0)
 }
 
 // end sums the shift up in one alert.

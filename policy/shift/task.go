@@ -118,10 +118,13 @@ func (st *Step) is(actions ...Action) bool { return st != nil && slices.Contains
 // proving holds for at most one task at a time, so that the tip stays as it is from a merge to its landing.
 func (t *Task) proving() bool { return t.Step.is(Merge, Check, CheckTip, Land) }
 
-// HasWorker reports whether the task has a session that is not being stopped.
-func (t *Task) HasWorker() bool { return t.Attempt != nil && !t.Step.is(Close) }
+// HasWorker reports whether the task has a session that can be given more to do. What it did during its landing would go with its worktree.
+func (t *Task) HasWorker() bool { return t.Attempt != nil && !t.Step.is(Land, Close) }
 
 func (t *Task) do(action Action) { t.Step = &Step{Action: action} }
+
+// land gives the landing all of its tries, since a task that is parked in it may be on the branch.
+func (t *Task) land() { t.Faults, t.Step = 0, &Step{Action: Land} }
 
 // Spent is what all of the task's workers have spent.
 func (t *Task) Spent() settings.Spent {

@@ -32,6 +32,11 @@ func (tr *Trouble) stopsChecks() bool {
 	return tr != nil && tr.Action != Prepare && tr.Action != Launch
 }
 
+// delaysLanding reports whether it is too soon to try a landing again.
+func (tr *Trouble) delaysLanding(now time.Time) bool {
+	return tr != nil && tr.Action == Land && !tr.due(now)
+}
+
 // wait records trouble. Workers that meet it together count as one try, and the operator hears of it at the second.
 func (s *Shift) wait(action Action, why note.Note, now time.Time) {
 	old := s.Trouble
@@ -50,7 +55,10 @@ func (s *Shift) fault(t *Task, action Action, why note.Note, now time.Time) {
 	switch t.Faults++; {
 	case t.Faults >= maxFaults:
 		s.release(t, Parked, &why)
-	case t.State != Checking:
+	case action == Land:
+		// The branch may have moved all the same, and only this step can tell.
+		t.do(Land)
+	case action == Launch || t.State != Checking:
 		s.release(t, Queued, &why)
 	}
 }

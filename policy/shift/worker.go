@@ -67,7 +67,9 @@ type Report struct {
 }
 
 // HoldsWorkers reports whether the operator has paused the shift or turned it off.
-func (s *Shift) HoldsWorkers() bool { return s.Standing == goal.Paused || s.off() }
+func (s *Shift) HoldsWorkers() bool {
+	return s.Standing == goal.Paused || s.off() || s.Why.Kind == note.ApprovedAfterOff
+}
 
 // BudgetFor is the shift's budget as one worker has to keep it. What the others have spent, and what their last handovers
 // will take, counts as spent. The shift has observed its workers.

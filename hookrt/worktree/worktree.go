@@ -176,6 +176,10 @@ func (w Trees) Land(t *shift.Task) (tipMoved bool, checkedOut string, err error)
 		landed, err := w.Repo.Has(tip, t.Candidate.Commit)
 		return !landed, "", err
 	}
+	if w.Shift.Halts(t) {
+		// After off, the step only finds out whether a killed process had done it.
+		return true, "", nil
+	}
 	if checkedOut, err = w.Repo.CheckedOut(w.Shift.Site.Branch); checkedOut != "" || err != nil {
 		return false, checkedOut, err
 	}

@@ -83,8 +83,9 @@ func adopt(inputs shift.Inputs) {
 // decideShift is a shift's pass: lock, observe the workers, decide, commit, and then alert.
 func (r *Runtime) decideShift(id string, finished []shift.Result) (s *shift.Shift, jobs []shift.Job, err error) {
 	var now time.Time
+	var revision int
 	s, err = r.Store.EditShift(id, func(s *shift.Shift) error {
-		if now = r.Now(); s.Standing == "" {
+		if now, revision = r.Now(), s.Revision; s.Standing == "" {
 			return statefile.ErrUnknown
 		}
 		r.observeWorkers(s)
@@ -96,6 +97,10 @@ func (r *Runtime) decideShift(id string, finished []shift.Result) (s *shift.Shif
 	})
 	if due := dueAlerts(s, now); err == nil && len(due) > 0 {
 		r.announceShift(s, due)
+	}
+	if err == nil && s.Revision != revision {
+		// A timed pause is over.
+		r.TickWorkers(s)
 	}
 	return s, jobs, err
 }
@@ -214,7 +219,7 @@ func (r *Runtime) Attend(id string) (*shift.Shift, error) {
 func (r *Runtime) tickShifts() error {
 	all, err := r.Store.Shifts()
 	for _, s := range all {
-		if s.Stands() || len(dueAlerts(s, r.Now())) > 0 {
+		if s.NeedsTicks() || len(dueAlerts(s, r.Now())) > 0 {
 			_, failed := r.Attend(s.ID)
 			err = errors.Join(err, failed)
 		}

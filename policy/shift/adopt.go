@@ -16,6 +16,9 @@ func (s *Shift) Adopt(p plan.Plan, options Options, landed func(commit string) b
 	s.Tasks, s.Options = nil, options
 	for _, planned := range p.Tasks {
 		t := Task{ID: planned.ID, State: Queued}
+		if planned.Skipped != nil {
+			t.State = Skipped
+		}
 		if i := slices.IndexFunc(before, func(old Task) bool { return old.ID == planned.ID }); i >= 0 {
 			if old := before[i]; old.busy() || old.continuesAs(planned) && (old.State != Merged || landed(old.Candidate.Commit)) {
 				t = old
@@ -26,9 +29,9 @@ func (s *Shift) Adopt(p plan.Plan, options Options, landed func(commit string) b
 		switch {
 		case t.busy() || t.State == Merged:
 		case planned.Skipped != nil:
-			t.State, t.Reason = Skipped, planned.Skipped
+			s.set(&t, Skipped, planned.Skipped)
 		case t.State == Skipped:
-			t.State, t.Reason = Queued, nil
+			s.set(&t, Queued, nil)
 		case t.State == Parked && t.Reason.Kind != note.ChangesCheck:
 			s.retry(&t)
 		}
@@ -37,7 +40,7 @@ func (s *Shift) Adopt(p plan.Plan, options Options, landed func(commit string) b
 	// A task that has left the plan stays in sight while there is work on it.
 	for _, t := range before {
 		if !t.busy() && t.Key != "" && t.State != Merged {
-			t.State, t.Reason = Skipped, new(note.LeftThePlan.With())
+			s.set(&t, Skipped, new(note.LeftThePlan.With()))
 		}
 		if t.busy() || t.Key != "" && t.State != Merged {
 			s.Tasks = append(s.Tasks, t)

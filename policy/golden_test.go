@@ -115,16 +115,22 @@ func TestWords(t *testing.T) {
 		"denied-workers": func(d *desk) string { return start(d, "workers 1").call(turn.Call{Tool: "Workflow"}) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			got, path := say(newDesk(t))+"\n", filepath.Join("words/testdata", name+".golden")
+			got := say(newDesk(t))
 			if !strings.HasPrefix(got, words.Tag) {
 				t.Fatalf("%q does not begin with hookmgr's label", got)
 			}
-			if *update {
-				same(t, "error", os.WriteFile(path, []byte(got), 0o600), nil)
-			}
-			if want, err := os.ReadFile(path); err != nil || got != string(want) {
-				t.Errorf("got:\n%s\nwant:\n%s\n(%v; -update rewrites %s)", got, want, err, path)
-			}
+			golden(t, name, got)
 		})
+	}
+}
+
+func golden(t *testing.T, name, text string) {
+	t.Helper()
+	got, path := text+"\n", filepath.Join("words/testdata", name+".golden")
+	if *update {
+		same(t, "error", os.WriteFile(path, []byte(got), 0o600), nil)
+	}
+	if want, err := os.ReadFile(path); err != nil || got != string(want) {
+		t.Errorf("got:\n%s\nwant:\n%s\n(%v; -update rewrites %s)", got, want, err, path)
 	}
 }

@@ -19,7 +19,7 @@ type mutation struct {
 	from, to   string
 }
 
-var slips = []mutation{
+var nightSlips = []mutation{
 	{neverIdle, "a back-off never ends", "goal/hold.go", "case h.Due == nil:", "case h.Due == nil || h.Why.Kind == note.NoProgress:"},
 	{staysOff, "the end time is noticed ten minutes late", "goal/goal.go", "!now.Before(*g.Until):", "!now.Before(g.Until.Add(CloseLimit)):"},
 	{operatorOnly, "an agent may move the end time", "command.go", "case grammar.Status, grammar.Help,", "case grammar.Until, grammar.Status, grammar.Help,"},
@@ -36,13 +36,39 @@ var slips = []mutation{
 	{oneSession, "the previous session keeps a goal that was taken", "move.go", "if !p.taken(to) {", "if true {"},
 }
 
+var shiftSlips = []mutation{
+	{onlyChecked, "a failed check lands too", "shift/finish.go", "if failed == nil {", "if true {"},
+	{onlyChecked, "an edit of the check needs no approval", "shift/finish.go", "case len(guarded) > 0:", "case false:"},
+	{onlyChecked, "conflict markers are let through", "shift/task.go", "return t.Problem.Conflicts", "return nil"},
+	{landsOnce, "a second run forgets what has landed", "shift/adopt.go", "|| landed(old.Candidate.Commit)", "|| false"},
+	{inOrder, "a parked task holds nothing up", "shift/next.go", "s.In(Queued, Working, Checking, Parked) {", "s.In(Queued, Working, Checking) {"},
+	{oneCheck, "checks run side by side", "shift/next.go", "case len(s.Where((*Task).proving)) == 0 &&", "case"},
+	{fewWorkers, "a task that is being checked gives up its place", "shift/next.go", "busy := len(s.In(Working, Checking));", "busy := len(s.In(Working));"},
+	{staysOff, "a launch that was decided before off is made", "shift/next.go", "s.Standing != goal.Active && t.Step", "!s.off() && s.Standing != goal.Active && t.Step"},
+	{staysOff, "off does not stop a check or a landing", "shift/next.go", "return s.off() || s.Why", "return s.off() && t.Step == nil || s.Why"},
+	{withinLimit, "the end time is noticed ten minutes late", "shift/next.go", "s.LimitReached(w.Now)", "s.LimitReached(w.Now.Add(-goal.CloseLimit))"},
+	{neverIdle, "a dead process keeps its step", "shift/next.go", "|| !w.Alive(step.Owner)", ""},
+	{neverIdle, "a long wait raises no alert", "shift/trouble.go", "s.Alerts.Raise(alert.Obstacle, string(why.Kind), note.ShiftWaitsAlert.Because(why), now)", ""},
+	{endsOnce, "an end by a limit raises no alert", "shift/next.go", "if !s.off() {\n\t\ts.Alerts", "if s.Why.Kind == note.NothingLeft {\n\t\ts.Alerts"},
+	{keepsWork, "a worktree that could not be saved is made anew", "shift/finish.go", "t.Kept = r.Err != nil &&", "t.Kept = false &&"},
+	{tellsAll, "changes are given out of order", "shift/task.go", "append(s.Changes, Change{t.ID, state, reason})", "append([]Change{{t.ID, state, reason}}, s.Changes...)"},
+	{bounded, "false claims are not counted", "shift/finish.go", "t.Failures++; t.Failures", "t.Failures"},
+	{bounded, "each worker has the whole budget", "shift/worker.go", "whole.From.Minus(others)", "whole.From"},
+	{noPanic, "a task with no worker is sent back to it", "shift/finish.go", "t.Problem = problem; t.Attempt == nil", "t.Problem = problem; false"},
+}
+
 func TestMutationsAreCaught(t *testing.T) {
 	if !*mutations {
 		t.Skip("-mutations runs this")
 	}
+	t.Run("nights", func(t *testing.T) { catch(t, "^TestNights$", nightSlips) })
+	t.Run("shifts", func(t *testing.T) { catch(t, "^TestShifts$", shiftSlips) })
+}
+
+func catch(t *testing.T, test string, slips []mutation) {
 	const sample = "300"
 	run := func(overlay ...string) (string, error) {
-		args := append(append([]string{"test", "-count=1"}, overlay...), "-run", "^TestNights$", ".", "-nights", sample)
+		args := append(append([]string{"test", "-count=1"}, overlay...), "-run", test, ".", "-nights", sample)
 		output, err := exec.CommandContext(t.Context(), "go", args...).CombinedOutput()
 		return string(output), err
 	}

@@ -1,10 +1,6 @@
 package sim
 
 import (
-	"fmt"
-	"math/rand/v2"
-	"slices"
-	"sort"
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/fake"
@@ -33,32 +29,18 @@ const (
 	stateLoads rule = "state-loads"
 )
 
-// breach is the first broken rule of a night, which ends it.
-type breach struct {
-	rule rule
-	text string
-}
-
-type appointment struct {
-	at time.Duration
-	do func()
-}
-
-// night is one run. All of it follows from the seed.
+// night is one run of a session.
 type night struct {
-	rng     *rand.Rand
+	*timeline
 	machine *fake.Machine
-	agenda  []appointment
-	// t is the time that the machine has been awake. Its clock is skew ahead of that, and has leapt forward by leapt in all.
-	t, skew, leapt time.Duration
-	dusk           time.Time
+	// leapt is how far the clock has leapt forward in all.
+	leapt time.Duration
 
 	// faultRate is the chance of each fault at each hook and ring.
 	faultRate float64
 	// statusFile and quotaRecords are the client's undocumented aids, which a night may lack.
 	statusFile, quotaRecords bool
 	morning                  bool
-	serial                   int
 
 	clients []*client
 	// main is the session that the operator means.
@@ -74,19 +56,14 @@ type night struct {
 	consents     []consent
 	// held is the command of each request that a hook has held.
 	held map[string]string
-
-	counts  counts
-	breach  *breach
-	tracing bool
-	trace   []string
 }
 
-func newNight(seed uint64, store fake.Store) *night {
-	n := &night{rng: rand.New(rand.NewPCG(seed, 0)), machine: fake.New(store), counts: counts{}, held: map[string]string{}}
+func newNight(tl *timeline, store fake.Store) *night {
+	n := &night{timeline: tl, machine: fake.New(store), held: map[string]string{}}
 	n.machine.Fail, n.machine.Content = n.failLaunch, 1
-	n.dusk = time.Date(2027, 3, 1, 22, 0, 0, 0, time.UTC).Add(n.between(0, time.Hour))
 	n.faultRate = pick(n, 0, 0.003, 0.02)
 	n.statusFile, n.quotaRecords = n.chance(0.6), n.chance(0.6)
+	n.logf("status file %t, fault rate %v", n.statusFile, n.faultRate)
 	if !n.statusFile {
 		n.count(noStatusFile)
 	}
@@ -104,46 +81,7 @@ func (n *night) run() {
 	n.after(nightLength, n.dawn)
 	n.cron()
 	for n.breach == nil && n.t < nightLength+morningLength && (n.t < nightLength+5*time.Minute || n.lettersOpen()) {
-		next := n.agenda[0]
-		n.agenda, n.t = slices.Delete(n.agenda, 0, 1), next.at
-		if n.checkIdle(); n.breach == nil {
-			next.do()
-		}
+		n.proceed(n.checkIdle)
 	}
 	n.checkLetters()
-}
-
-func (n *night) after(d time.Duration, do func()) {
-	at := n.t + d
-	i := sort.Search(len(n.agenda), func(i int) bool { return n.agenda[i].at > at })
-	n.agenda = slices.Insert(n.agenda, i, appointment{at, do})
-}
-
-// now is what the machine's clock shows.
-func (n *night) now() time.Time { return n.dusk.Add(n.t + n.skew) }
-
-func (n *night) chance(p float64) bool { return n.rng.Float64() < p }
-
-func (n *night) between(least, most time.Duration) time.Duration {
-	return (least + time.Duration(n.rng.Int64N(int64(most-least)))).Truncate(time.Millisecond)
-}
-
-func pick[T any](n *night, choices ...T) T { return choices[n.rng.IntN(len(choices))] }
-
-func (n *night) next() int {
-	n.serial++
-	return n.serial
-}
-
-func (n *night) logf(format string, args ...any) {
-	if n.tracing {
-		n.trace = append(n.trace, n.now().Format("15:04:05.0 ")+fmt.Sprintf(format, args...))
-	}
-}
-
-func (n *night) broke(r rule, format string, args ...any) {
-	if n.breach == nil {
-		n.breach = &breach{r, fmt.Sprintf(format, args...)}
-		n.logf("BROKEN %s: %s", r, n.breach.text)
-	}
 }

@@ -111,7 +111,7 @@ func (s *Shift) merged(t *Task, r Result) {
 		s.release(t, Parked, new(note.ChangesCheck.With(list(paths(guarded)), t.ID)))
 	case s.Check == "":
 		t.Candidate.Unchecked = true
-		t.land()
+		t.do(Land)
 	default:
 		t.do(Check)
 	}
@@ -119,7 +119,7 @@ func (s *Shift) merged(t *Task, r Result) {
 
 func (s *Shift) checked(t *Task, failed *string) {
 	if failed == nil {
-		t.land()
+		t.do(Land)
 		return
 	}
 	t.Problem = &Problem{Why: note.CheckFailed.With(Gist(*failed)), Output: *failed}
@@ -175,7 +175,7 @@ func (s *Shift) sendBack(t *Task, problem *Problem) {
 }
 
 func (s *Shift) landed(t *Task, r Result, now time.Time) {
-	if r.CheckedOut != "" {
+	if t.Unsettled = false; r.CheckedOut != "" {
 		s.wait(Land, note.BranchCheckedOut.With(s.Site.Branch, r.CheckedOut), now)
 	}
 	if r.CheckedOut != "" || r.TipMoved {

@@ -64,12 +64,12 @@ func (s *Shift) Next(w World) (jobs []Job) {
 		}
 	}
 	s.forgetTrouble()
-	s.prove(w.Now)
 	s.claim(w)
+	s.prove(w.Now)
 	s.finishUp()
 
 	take := func(step *Step, task string) {
-		if unowned(step) && !(step.is(Land) && s.Trouble.delaysLanding(w.Now)) {
+		if unowned(step) {
 			jobs, step.Owner = append(jobs, Job{step.Action, task, step.Owner != caller.Process{}}), w.Self
 		}
 	}
@@ -139,7 +139,11 @@ func (s *Shift) prove(now time.Time) {
 			s.release(t, Parked, &why)
 		}
 	case len(s.Where((*Task).proving)) == 0 && (!s.Trouble.stopsChecks() || s.Trouble.due(now)):
-		slices.MinFunc(waiting, func(a, b *Task) int { return a.Claim.At.Compare(b.Claim.At) }).do(Merge)
+		if i := slices.IndexFunc(waiting, func(t *Task) bool { return t.Unsettled }); i >= 0 {
+			waiting[i].do(Land)
+		} else {
+			slices.MinFunc(waiting, func(a, b *Task) int { return a.Claim.At.Compare(b.Claim.At) }).do(Merge)
+		}
 	}
 }
 
@@ -175,6 +179,10 @@ func (s *Shift) claim(w World) {
 	for _, t := range s.ready() {
 		if busy := len(s.In(Working, Checking)); busy >= s.Workers || s.Limits.Budget.UsedUp(s.Spent(), meter.Money(busy+1)*s.Price) {
 			return
+		}
+		if t.Unsettled {
+			s.set(t, Checking, nil)
+			continue
 		}
 		id := w.NewID()
 		t.Key = cmp.Or(t.Key, Slug(t.ID)+"-"+id[:4])

@@ -40,13 +40,22 @@ func next(s *Shift, after time.Duration) string {
 
 func TestLandingThatWentWrongIsDoneAgain(t *testing.T) {
 	s := active(checking("a", Check), checking("b", ""))
-	s.Tasks[0].Faults = maxFaults - 1
 	s.Finish(Result{Job: Job{Action: Check, Task: "a"}}, evening)
 	same(t, "after the check", next(s, 0), "land a")
 	same(t, "it takes instructions", s.Task("a").HasWorker(), false)
 	s.Finish(Result{Job: Job{Action: Land, Task: "a"}, Err: new(note.StepFailed.With())}, evening)
 	same(t, "at once", next(s, 0), "")
+	same(t, "it takes instructions meanwhile", s.Task("a").HasWorker(), false)
 	same(t, "after the wait", next(s, firstWait), "land a")
+
+	s.Tasks = s.Tasks[:1]
+	s.Tasks[0].Faults = maxFaults - 1
+	s.Finish(Result{Job: Job{Action: Land, Task: "a"}, Err: new(note.StepFailed.With())}, evening)
+	same(t, "once it is parked", next(s, time.Hour), "close a")
+	s.Finish(Result{Job: Job{Action: Close, Task: "a"}}, evening)
+	_, err := s.Instruct("a", "", evening)
+	same(t, "instruct", err, nil)
+	same(t, "once it is taken up", next(s, time.Hour), "land a")
 }
 
 func TestApprovalAfterOffLandsNothingElse(t *testing.T) {

@@ -51,6 +51,8 @@ type Task struct {
 	// Claim is the worker's word that is being proved, or was. Candidate is the commit that would land.
 	Claim     *Claim     `json:"claim,omitempty"`
 	Candidate *Candidate `json:"candidate,omitempty"`
+	// Unsettled means that a landing went wrong, and may have moved the branch all the same. Only another can tell.
+	Unsettled bool `json:"unsettled,omitempty"`
 	// Problem is what a worker has to mend, and Instructions what the operator has added.
 	Problem      *Problem `json:"problem,omitempty"`
 	Instructions []string `json:"instructions,omitempty"`
@@ -119,12 +121,9 @@ func (st *Step) is(actions ...Action) bool { return st != nil && slices.Contains
 func (t *Task) proving() bool { return t.Step.is(Merge, Check, CheckTip, Land) }
 
 // HasWorker reports whether the task has a session that can be given more to do. What it did during its landing would go with its worktree.
-func (t *Task) HasWorker() bool { return t.Attempt != nil && !t.Step.is(Land, Close) }
+func (t *Task) HasWorker() bool { return t.Attempt != nil && !t.Step.is(Land, Close) && !t.Unsettled }
 
 func (t *Task) do(action Action) { t.Step = &Step{Action: action} }
-
-// land gives the landing all of its tries, since a task that is parked in it may be on the branch.
-func (t *Task) land() { t.Faults, t.Step = 0, &Step{Action: Land} }
 
 // Spent is what all of the task's workers have spent.
 func (t *Task) Spent() settings.Spent {

@@ -32,11 +32,6 @@ func (tr *Trouble) stopsChecks() bool {
 	return tr != nil && tr.Action != Prepare && tr.Action != Launch
 }
 
-// delaysLanding reports whether it is too soon to try a landing again.
-func (tr *Trouble) delaysLanding(now time.Time) bool {
-	return tr != nil && tr.Action == Land && !tr.due(now)
-}
-
 // wait records trouble. Workers that meet it together count as one try, and the operator hears of it at the second.
 func (s *Shift) wait(action Action, why note.Note, now time.Time) {
 	old := s.Trouble
@@ -52,12 +47,10 @@ func (s *Shift) wait(action Action, why note.Note, now time.Time) {
 // fault deals with a step that went wrong. The task goes back to the last state from which it can be tried again.
 func (s *Shift) fault(t *Task, action Action, why note.Note, now time.Time) {
 	s.wait(action, why, now)
+	t.Unsettled = action == Land
 	switch t.Faults++; {
 	case t.Faults >= maxFaults:
 		s.release(t, Parked, &why)
-	case action == Land:
-		// The branch may have moved all the same, and only this step can tell.
-		t.do(Land)
 	case action == Launch || t.State != Checking:
 		s.release(t, Queued, &why)
 	}

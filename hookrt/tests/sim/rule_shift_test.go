@@ -56,7 +56,7 @@ func (m *shiftRun) shows(c *chore, state shift.State) bool {
 
 // ready reports whether the tasks that follow a task may begin.
 func (m *shiftRun) ready(c *chore) bool {
-	return !c.wanted() || c.landed || c.word == goal.TestsFirst && m.shows(c, shift.Carried)
+	return !c.wanted() || c.landed && (!c.inDoubt || m.shows(c, shift.Merged)) || c.word == goal.TestsFirst && m.shows(c, shift.Carried)
 }
 
 func (m *shiftRun) steps() (all []*step) {
@@ -217,7 +217,7 @@ func (m *shiftRun) noteResult(st *step) {
 			m.count(keptTree)
 		}
 	case r.Err != nil:
-		c.faults++
+		c.faults, c.inDoubt = c.faults+1, r.Action == shift.Land
 	case r.Action == shift.CheckTip && r.Failed == nil, r.Action == shift.Merge && len(r.Conflicts)+len(r.Work.Files) == 0:
 		c.failures++
 	case slices.ContainsFunc(r.Work.Files, func(f shift.File) bool { return f.Path == checkFile }):
@@ -349,7 +349,7 @@ func (m *shiftRun) checkEnd() {
 		case t == nil:
 		case c.lastTold != "" && c.lastTold != t.State:
 			m.broke(tellsAll, "the on-task command last heard that %s is %s, and it is %s", c.id, c.lastTold, t.State)
-		case c.landed && c.wanted() && t.State != shift.Merged:
+		case c.landed && c.wanted() && t.State != shift.Merged && !c.inDoubt:
 			m.broke(landsOnce, "%s has landed, and is shown as %s", c.id, t.State)
 		}
 	}

@@ -171,7 +171,7 @@ func (m *shiftRun) newStep(s *shift.Shift, job shift.Job) *step {
 	case shift.CheckTip:
 		st.parts, st.longest = []func(){func() { m.check(st, t.Candidate.Tip) }}, time.Minute
 	case shift.Land:
-		st.parts = []func(){func() { m.land(st) }}
+		st.parts = []func(){func() { m.land(st) }, func() {}}
 	case shift.Return:
 		st.parts = []func(){func() { m.resetTree(t) }, func() { words.SentBack(s, t); m.sendBack(t) }}
 	case shift.Close:

@@ -55,6 +55,8 @@ type chore struct {
 	// These are since the operator last took it up. Excused means that it has given a reason to be parked.
 	tries, failures, faults int
 	excused                 bool
+	// inDoubt means that its last fault was in a landing, which leaves it unknown whether the branch has moved.
+	inDoubt bool
 	// untold is what the on-task command has yet to get.
 	untold   []shift.State
 	lastTold shift.State

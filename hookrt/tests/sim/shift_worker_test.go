@@ -53,7 +53,7 @@ func (m *shiftRun) launch(st *step) {
 	if journal := st.task.Attempt.Journal; m.workers[journal] == nil {
 		m.checkLaunch(st)
 		m.count(workerStarted)
-		st.chore.worker = &worker{Report: shift.Report{Session: journal}, chore: st.chore, key: st.task.Key, left: 1 + m.below(8)}
+		st.chore.worker = &worker{Report: shift.Report{Session: journal}, chore: st.chore, key: st.task.Key, left: 1 + m.below(pick(m, 6, 6, 6, 40))}
 		st.chore.worker.conflicts = len(st.task.Conflicts()) > 0
 		m.workers[journal] = st.chore.worker
 		m.wake(st.chore.worker)

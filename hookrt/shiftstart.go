@@ -107,7 +107,12 @@ func (r *Runtime) StartShift(ctx context.Context, request shift.Request, p plan.
 			return nil, err
 		}
 	}
-	if _, err := r.Store.EditShift(s.ID, func(s *shift.Shift) error { s.Adopt(p, options, landed, r.Now()); return nil }); err != nil {
+	if _, err := r.Store.EditShift(s.ID, func(s *shift.Shift) error {
+		// The new budget counts from what the workers have spent by now.
+		r.observeWorkers(s)
+		s.Adopt(p, options, landed, r.Now())
+		return nil
+	}); err != nil {
 		return nil, err
 	}
 	return r.awaitWorkers(ctx, s.ID)

@@ -37,12 +37,13 @@ func (s *Shift) Adopt(p plan.Plan, options Options, landed func(commit string) b
 		}
 		s.Tasks = append(s.Tasks, t)
 	}
-	// A task that has left the plan stays in sight while there is work on it.
+	// A task that has left the plan stays in sight while there is work on it, or the on-task command has yet to hear of it.
 	for _, t := range before {
-		if !t.busy() && t.Key != "" && t.State != Merged {
+		unfinished, untold := t.Key != "" && t.State != Merged, slices.ContainsFunc(s.Changes, func(c Change) bool { return c.Task == t.ID })
+		if !t.busy() && t.State != Merged && (unfinished || untold) {
 			s.set(&t, Skipped, new(note.LeftThePlan.With()))
 		}
-		if t.busy() || t.Key != "" && t.State != Merged {
+		if t.busy() || unfinished || untold {
 			s.Tasks = append(s.Tasks, t)
 		}
 	}

@@ -56,10 +56,10 @@ func (s *Shift) Next(w World) (jobs []Job) {
 		s.Revision++
 	}
 	unowned := func(step *Step) bool { return step != nil && (step.Owner == caller.Process{} || !w.Alive(step.Owner)) }
-	for _, t := range s.Where(func(t *Task) bool { return t.Attempt != nil }) {
+	for _, t := range s.Where(func(t *Task) bool { return t.Attempt != nil && !t.settles() }) {
 		if t.Step == nil {
 			s.follow(t, w.Now)
-		} else if s.Standing != goal.Active && t.Step.is(Prepare, Launch) && t.Attempt.Worker.Session == "" && unowned(t.Step) {
+		} else if s.Standing != goal.Active && t.Step.is(Prepare, Launch) && !t.Attempt.Worker.arrived() && unowned(t.Step) {
 			s.release(t, Queued, nil)
 		}
 	}
@@ -128,8 +128,13 @@ func (s *Shift) follow(t *Task, now time.Time) {
 // prove gives the check to the task that has waited longest for it.
 func (s *Shift) prove(now time.Time) {
 	waiting := s.Where(func(t *Task) bool { return t.State == Checking && t.Step == nil })
-	switch {
+	free := len(s.Where((*Task).proving)) == 0 && (!s.Trouble.stopsChecks() || s.Trouble.due(now))
+	switch unsettled := slices.IndexFunc(waiting, (*Task).settles); {
 	case len(waiting) == 0 || s.Standing == goal.Paused:
+	case unsettled >= 0:
+		if free {
+			waiting[unsettled].do(Land)
+		}
 	case s.off() || s.Standing == goal.Closing && s.Trouble.stopsChecks():
 		why := s.Why
 		if !s.off() {
@@ -138,12 +143,8 @@ func (s *Shift) prove(now time.Time) {
 		for _, t := range waiting {
 			s.release(t, Parked, &why)
 		}
-	case len(s.Where((*Task).proving)) == 0 && (!s.Trouble.stopsChecks() || s.Trouble.due(now)):
-		if i := slices.IndexFunc(waiting, func(t *Task) bool { return t.Unsettled }); i >= 0 {
-			waiting[i].do(Land)
-		} else {
-			slices.MinFunc(waiting, func(a, b *Task) int { return a.Claim.At.Compare(b.Claim.At) }).do(Merge)
-		}
+	case free:
+		slices.MinFunc(waiting, func(a, b *Task) int { return a.Claim.At.Compare(b.Claim.At) }).do(Merge)
 	}
 }
 

@@ -120,6 +120,9 @@ func (st *Step) is(actions ...Action) bool { return st != nil && slices.Contains
 // proving holds for at most one task at a time, so that the tip stays as it is from a merge to its landing.
 func (t *Task) proving() bool { return t.Step.is(Merge, Check, CheckTip, Land) }
 
+// settles holds while the task waits to learn whether it has landed. Nothing else becomes of it until then.
+func (t *Task) settles() bool { return t.Unsettled && t.State == Checking }
+
 // HasWorker reports whether the task has a session that can be given more to do. What it did during its landing would go with its worktree.
 func (t *Task) HasWorker() bool { return t.Attempt != nil && !t.Step.is(Land, Close) && !t.Unsettled }
 

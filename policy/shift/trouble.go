@@ -47,7 +47,9 @@ func (s *Shift) wait(action Action, why note.Note, now time.Time) {
 // fault deals with a step that went wrong. The task goes back to the last state from which it can be tried again.
 func (s *Shift) fault(t *Task, action Action, why note.Note, now time.Time) {
 	s.wait(action, why, now)
-	t.Unsettled = action == Land
+	if action == Land && !t.Unsettled {
+		t.Unsettled, t.Faults = true, 0
+	}
 	switch t.Faults++; {
 	case t.Faults >= maxFaults:
 		s.release(t, Parked, &why)

@@ -66,6 +66,9 @@ type Report struct {
 	Asks bool `json:"asks,omitempty"`
 }
 
+// arrived reports whether a client has the task.
+func (r Report) arrived() bool { return r.Session != "" && r.Stopped == nil }
+
 // HoldsWorkers reports whether the operator has paused the shift or turned it off.
 func (s *Shift) HoldsWorkers() bool {
 	return s.Standing == goal.Paused || s.off() || s.Why.Kind == note.ApprovedAfterOff

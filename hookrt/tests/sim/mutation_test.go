@@ -42,7 +42,7 @@ var shiftSlips = []mutation{
 	{onlyChecked, "conflict markers are let through", "shift/task.go", "return t.Problem.Conflicts", "return nil"},
 	{landsOnce, "a second run forgets what has landed", "shift/adopt.go", "|| landed(old.Candidate.Commit)", "|| false"},
 	{inOrder, "a parked task holds nothing up", "shift/next.go", "s.In(Queued, Working, Checking, Parked) {", "s.In(Queued, Working, Checking) {"},
-	{oneCheck, "checks run side by side", "shift/next.go", "case len(s.Where((*Task).proving)) == 0 &&", "case"},
+	{oneCheck, "checks run side by side", "shift/next.go", "len(s.Where((*Task).proving)) == 0 &&", ""},
 	{fewWorkers, "a task that is being checked gives up its place", "shift/next.go", "busy := len(s.In(Working, Checking));", "busy := len(s.In(Working));"},
 	{staysOff, "a launch that was decided before off is made", "shift/next.go", "s.Standing != goal.Active && t.Step", "!s.off() && s.Standing != goal.Active && t.Step"},
 	{staysOff, "off does not stop a check or a landing", "shift/next.go", "return s.off() || s.Why", "return s.off() && t.Step == nil || s.Why"},

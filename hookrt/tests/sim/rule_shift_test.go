@@ -56,7 +56,7 @@ func (m *shiftRun) shows(c *chore, state shift.State) bool {
 
 // ready reports whether the tasks that follow a task may begin.
 func (m *shiftRun) ready(c *chore) bool {
-	return !c.wanted() || c.landed && (!c.inDoubt || m.shows(c, shift.Merged)) || c.word == goal.TestsFirst && m.shows(c, shift.Carried)
+	return !c.wanted() || c.landed && (c.carrier.failedLandings == 0 || m.shows(c, shift.Merged)) || c.word == goal.TestsFirst && m.shows(c, shift.Carried)
 }
 
 func (m *shiftRun) steps() (all []*step) {
@@ -166,7 +166,7 @@ func (m *shiftRun) checkLanding(st *step, c *commit) {
 		} else if len(m.workOf(with).without(c.content)) > 0 {
 			m.broke(keepsWork, "%s landed without all of its work", with.id)
 		}
-		if with.landed = true; with != st.chore {
+		if with.landed, with.carrier = true, st.chore; with != st.chore {
 			m.count(landedWith)
 		}
 		m.logf("%s lands", with.id)
@@ -217,7 +217,11 @@ func (m *shiftRun) noteResult(st *step) {
 			m.count(keptTree)
 		}
 	case r.Err != nil:
-		c.faults, c.inDoubt = c.faults+1, r.Action == shift.Land
+		if c.faults++; r.Action == shift.Land {
+			c.failedLandings++
+		}
+	case r.Action == shift.Land:
+		c.failedLandings = 0
 	case r.Action == shift.CheckTip && r.Failed == nil, r.Action == shift.Merge && len(r.Conflicts)+len(r.Work.Files) == 0:
 		c.failures++
 	case slices.ContainsFunc(r.Work.Files, func(f shift.File) bool { return f.Path == checkFile }):
@@ -315,8 +319,8 @@ func (m *shiftRun) checkIdle() {
 		allowed += longestWait
 	}
 	if m.watch.owedSince < m.watch.caughtUp {
-		// A wait that seems to begin within the next minute is waited for.
-		allowed += tick
+		// A wait that seems to begin within the next minute is waited for, and a tick can miss the time before that.
+		allowed += 2 * tick
 	}
 	if idle := m.t - m.watch.owedSince; idle > allowed {
 		m.broke(neverIdle, "nothing has been done for %s, though there is %s (%s)", idle.Round(time.Second), what, c.id)
@@ -349,7 +353,7 @@ func (m *shiftRun) checkEnd() {
 		case t == nil:
 		case c.lastTold != "" && c.lastTold != t.State:
 			m.broke(tellsAll, "the on-task command last heard that %s is %s, and it is %s", c.id, c.lastTold, t.State)
-		case c.landed && c.wanted() && t.State != shift.Merged && !c.inDoubt:
+		case c.landed && c.wanted() && t.State != shift.Merged && !c.inDoubt():
 			m.broke(landsOnce, "%s has landed, and is shown as %s", c.id, t.State)
 		}
 	}

@@ -55,14 +55,18 @@ type chore struct {
 	// These are since the operator last took it up. Excused means that it has given a reason to be parked.
 	tries, failures, faults int
 	excused                 bool
-	// inDoubt means that its last fault was in a landing, which leaves it unknown whether the branch has moved.
-	inDoubt bool
+	// failedLandings are in a row. Each leaves it unknown whether the branch has moved. Carrier is the task that it landed with.
+	failedLandings int
+	carrier        *chore
 	// untold is what the on-task command has yet to get.
 	untold   []shift.State
 	lastTold shift.State
 }
 
 func (c *chore) wanted() bool { return !c.skipped && !c.dropped }
+
+// inDoubt holds for a task that has landed, if git has failed too often to say so.
+func (c *chore) inDoubt() bool { return c.landed && c.carrier.failedLandings >= patience }
 
 func (c *chore) takeUp() { c.tries, c.failures, c.faults, c.excused = 0, 0, 0, false }
 
@@ -163,7 +167,7 @@ func (m *shiftRun) runAgain() {
 			m.addChore()
 		}
 	}
-	m.adopt(m.load())
+	m.adopt(m.observed())
 }
 
 func (m *shiftRun) adopt(s *shift.Shift) {

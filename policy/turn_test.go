@@ -108,6 +108,13 @@ func TestCdDoesNotHideALostWake(t *testing.T) {
 	same(t, "rings", d.tick().Ring, true)
 }
 
+func TestIdleNoticeCountsAfterTheClockIsSetBack(t *testing.T) {
+	d := managed(t)
+	d.work()
+	d.wait(-50 * time.Second)
+	has(t, d.wakeBy(policy.Notification, "idle_prompt"), objective)
+}
+
 func TestUnansweredRingIsRepeatedAndReported(t *testing.T) {
 	d := managed(t)
 	d.fail("server_error", "")

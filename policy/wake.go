@@ -120,8 +120,8 @@ func (p *pass) bellRang(h Hook) {
 
 func (p *pass) idleNoticed(h Hook) {
 	if h.Reason == "idle_prompt" && h.Wake {
-		// The notification can cross a wake that has only just started a turn.
-		if p.s.Turn.Quiet(record.Lag, p.now) {
+		// The notification can cross a wake that has only just started a turn. One that seems to lie ahead is from before the clock was set back.
+		if p.now.Sub(p.s.Turn.Heard).Abs() >= record.Lag {
 			p.endedUnseen()
 		}
 		p.wake(note.ClientIdle)

@@ -32,6 +32,10 @@ type client struct {
 	context    int64
 	unwritten  []line
 
+	// submitted is a command whose first hook has run, and whose second has not.
+	submitted   string
+	submittedAt time.Time
+
 	watching bool
 	rang     time.Duration
 

@@ -139,7 +139,7 @@ func (n *night) order(cmd command) {
 	n.apply(n.main, policy.Order{Line: cmd.words, By: caller.Actor{Operator: true}})
 }
 
-// typeCommand runs a typed /manage, which binds if both of its hooks run.
+// typeCommand runs a typed /manage, which binds if both of its hooks run. The first may be that of the same words typed just before.
 func (c *client) typeCommand() reply {
 	cmd := command{"status", func() {}}
 	if c == c.main {
@@ -147,9 +147,12 @@ func (c *client) typeCommand() reply {
 	}
 	c.count(typedCommand)
 	c.restartSpend()
-	submitted := c.fire(policy.Hook{Name: policy.UserPromptSubmit, Text: "/manage " + cmd.words})
+	if c.fire(policy.Hook{Name: policy.UserPromptSubmit, Text: "/manage " + cmd.words}).runs > 0 {
+		c.submitted, c.submittedAt = cmd.words, c.now()
+	}
 	return c.fireThen(policy.Hook{Name: policy.UserPromptExpansion, Command: "manage", Text: cmd.words}, func() {
-		if submitted.runs > 0 {
+		if c.submitted == cmd.words && c.now().Sub(c.submittedAt).Abs() < time.Minute {
+			c.submitted = ""
 			cmd.means()
 		}
 	})

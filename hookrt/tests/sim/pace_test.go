@@ -141,8 +141,8 @@ func (c *client) failed(r reply) {
 }
 
 // wakeKilled notes a wake that hookmgr believes it has given. It is a cycle that ends unseen.
-func (c *client) wakeKilled() {
-	if c == c.main && !c.busy && !c.vigil.blind {
+func (c *client) wakeKilled(r reply) {
+	if c == c.main && !c.busy && (r.unsaid || !c.vigil.blind) {
 		c.pace.progress, c.pace.failing = false, false
 		c.hold("a killed wake", max(c.endCycle(), c.vigil.due-c.t), false)
 	}

@@ -128,6 +128,7 @@ func (n *night) checkIdle() {
 	}
 	if g.standing == paused && g.pauseEnd != nil && !n.now().Before(*g.pauseEnd) {
 		n.note(timedPause)
+		n.restartSpend()
 		n.activate()
 	}
 	if g.expired || g.spent() {

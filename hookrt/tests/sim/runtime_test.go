@@ -87,9 +87,9 @@ type reply struct {
 	policy.Answer
 	// runs counts the commits: none for a lost hook, two for a doubled one.
 	runs int
-	// killed means that the process died after its commit, with no answer and no effects.
-	killed bool
-	held   []policy.HoldCall
+	// killed means that the process died after its commit, with no answer and no effects. It may have had something to say.
+	killed, unsaid bool
+	held           []policy.HoldCall
 }
 
 func (r reply) whole() bool { return r.runs > 0 && !r.killed }
@@ -124,7 +124,7 @@ func (c *client) fireThen(h policy.Hook, read func()) reply {
 		// A goal's move takes three saves.
 		out, _ := n.machine.Kill(c.id, h, n.now(), pick(n, 2, 3))
 		n.judgePass(c, h, out)
-		return reply{runs: 1, killed: true}
+		return reply{runs: 1, killed: true, unsaid: out.Answer.Say != ""}
 	case n.fault(doubledHook):
 		r.runs = 2
 	}
@@ -150,7 +150,7 @@ func (c *client) fireWake(h policy.Hook) reply {
 		c.endCycle()
 	}
 	if r.killed {
-		c.wakeKilled()
+		c.wakeKilled(r)
 	}
 	return r
 }

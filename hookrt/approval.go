@@ -43,15 +43,16 @@ func (r *Runtime) eachWithRequests(visit func(*policy.Session)) error {
 // GiveVerdict takes the caller's word to the session that has the request, and returns the answer.
 func (r *Runtime) GiveVerdict(v grammar.Verdict) (string, error) {
 	by, _ := r.Caller()
-	if dir, _ := os.Getwd(); v.Word == grammar.Approve && !approval.IsID(v.ID) {
-		if answer, err := r.approveTask(v.ID, dir, by); !errors.Is(err, errNoTask) {
-			return answer, err
-		}
-	}
-	return r.relay(policy.Relay{ID: v.ID, Order: policy.Order{Line: v.Line(), By: by, Zone: os.Getenv("TZ")}})
+	dir, _ := os.Getwd()
+	return r.relay(policy.Relay{Verdict: v, Order: policy.Order{Line: v.Line(), By: by, Dir: dir, Zone: os.Getenv("TZ")}})
 }
 
 func (r *Runtime) relay(e policy.Relay) (string, error) {
+	if e.Word == grammar.Approve && !approval.IsID(e.ID) {
+		if answer, err := r.approveTask(e.ID, e.Order.Dir, e.Order.By); !errors.Is(err, errNoTask) {
+			return answer, err
+		}
+	}
 	var unread error
 	// A request that follows /clear or a rollover meanwhile is found the second time.
 	for try := 0; try < 2 && approval.IsID(e.ID); try++ {

@@ -112,7 +112,7 @@ func (p *pass) obey(o Order) (upshot, error) {
 	case err != nil:
 		return onlyAnswers, err
 	case isVerdict && p.onScreen && s.Requests.Find(verdict.ID) == nil:
-		p.do(Relay{verdict.ID, o})
+		p.do(Relay{verdict, o})
 		return onlyAnswers, nil
 	case elsewhere && !p.onScreen:
 		return onlyAnswers, note.NamesAnother.With(other.Session, redact.Line(other.Line, 60))

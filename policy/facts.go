@@ -67,6 +67,10 @@ type Facts interface {
 	Locate(project, cwd string) place.Place
 	// Command is what runs hookmgr from the agent's shell.
 	Command() string
+	// Tracker names the project's issue tracker and its command, or is "".
+	Tracker(project string) string
+	// UncommittedInstall is the settings file that the hooks come from, if git would clean it away, or "".
+	UncommittedInstall(*Session) string
 	// Sink is where the project wants its handovers.
 	Sink(project string) (handover.Sink, error)
 	// Real resolves the links in a path that need not exist.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hookmgr/hookmgr/policy/alert"
 	"github.com/hookmgr/hookmgr/policy/config"
+	"github.com/hookmgr/hookmgr/policy/grammar"
 	"github.com/hookmgr/hookmgr/policy/handover"
 	"github.com/hookmgr/hookmgr/policy/launch"
 	"github.com/hookmgr/hookmgr/policy/mail"
@@ -107,7 +108,7 @@ type (
 	}
 	// Relay is a typed verdict on a request, whose session is still to be found.
 	Relay struct {
-		ID    string
+		grammar.Verdict
 		Order Order
 	}
 	// HoldCall keeps the hook from answering. It looks again, by Await, until the request has its answer.

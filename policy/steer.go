@@ -90,6 +90,9 @@ func (p *pass) warnAtStart() {
 	case mode == caller.ModeAcceptEdits:
 		p.tell(note.AcceptEditsWarning.With())
 	}
+	if file := p.facts.UncommittedInstall(s); file != "" {
+		p.tell(note.UncommittedInstallWarning.With(p.facts.Own().Shorten(file)))
+	}
 	if p.compacting().Off {
 		p.tell(note.NoCompactionWarning.With())
 	}
@@ -151,7 +154,12 @@ func (p *pass) shift(c grammar.Shift, by caller.Actor) error {
 	if c.Workers != nil {
 		listed = append(listed, grammar.Workers{Max: c.Workers})
 	}
-	return p.setGoal(goal.Objective{Text: words.Shift, Shift: true}, &c.End, listed, by)
+	tracker := p.facts.Tracker(p.s.Place.Project)
+	err := p.setGoal(goal.Objective{Text: words.Shift(tracker), Shift: true}, &c.End, listed, by)
+	if err == nil {
+		p.tell(note.TrackerFound.With(tracker))
+	}
+	return err
 }
 
 func (p *pass) shiftOff(by caller.Actor) error {

@@ -257,15 +257,16 @@ var sentences = map[note.Kind]string{
 	note.OutNow:          "It goes out now.",
 
 	// Warnings.
-	note.PlanModeWarning:     "Warning: the session is in plan mode, so nothing is changed until you approve a plan. Shift+Tab changes the mode.",
-	note.DefaultModeWarning:  "Warning: permission mode default asks before edits and commands, and $unanswered.",
-	note.AcceptEditsWarning:  "Warning: permission mode acceptEdits asks before commands that are not allowed yet, and $unanswered.",
-	note.ScriptWarning:       "Warning: `claude -p` cannot be woken, so it exits at the first error or wait.",
-	note.NoTicksWarning:      "Warning: no recent tick from cron. Without ticks, waits longer than a minute never end. `hookmgr doctor` says why.",
-	note.NoCompactionWarning: "Warning: auto-compaction is off in this client, so a full context ends the conversation. A fresh session then takes the goal, from the last handover.",
-	note.NoDoorbellWarning:   "Warning: this session has no doorbell, because it began before the hooks were installed. Restart it with `claude --continue`.",
-	note.IsolationWarning:    "Warning: a background session gets your --settings, and edits in a new worktree unless they set worktree.bgIsolation to \"none\".",
-	note.CredentialsWarning:  "Warning: hookmgr stores no credentials, so a revived session will lack $1. Log in, or give it in the client's settings (`env` or `apiKeyHelper`).",
+	note.PlanModeWarning:           "Warning: the session is in plan mode, so nothing is changed until you approve a plan. Shift+Tab changes the mode.",
+	note.DefaultModeWarning:        "Warning: permission mode default asks before edits and commands, and $unanswered.",
+	note.AcceptEditsWarning:        "Warning: permission mode acceptEdits asks before commands that are not allowed yet, and $unanswered.",
+	note.ScriptWarning:             "Warning: `claude -p` cannot be woken, so it exits at the first error or wait.",
+	note.UncommittedInstallWarning: "Warning: the hooks come only from $1, which is not committed. `git clean` or `git stash -u` would remove them tonight, and they are absent in `claude -w` and in subfolders. `hookmgr install --user` mends that.",
+	note.NoTicksWarning:            "Warning: no recent tick from the scheduler. Without ticks, waits longer than a minute never end. `hookmgr doctor` says why.",
+	note.NoCompactionWarning:       "Warning: auto-compaction is off in this client, so a full context ends the conversation. A fresh session then takes the goal, from the last handover.",
+	note.NoDoorbellWarning:         "Warning: this session has no doorbell, because it began before the hooks were installed. Restart it with `claude --continue`.",
+	note.IsolationWarning:          "Warning: a background session gets your --settings, and edits in a new worktree unless they set worktree.bgIsolation to \"none\".",
+	note.CredentialsWarning:        "Warning: hookmgr stores no credentials, so a revived session will lack $1. Log in, or give it in the client's settings (`env` or `apiKeyHelper`).",
 
 	// Refusals.
 	note.OperatorOnly:        "refused: only the operator can do this, and this comes from an agent's process. The operator can $cause",
@@ -364,6 +365,7 @@ var sentences = map[note.Kind]string{
 	note.ShiftIsOver:          "the shift is over, since $cause",
 	note.ShiftCannotGoOn:      "the shift cannot go on, since $cause. Give it a later `until` or a new `budget`",
 	note.ShiftNeedsEnd:        "a shift has an end, such as `until 08:00` or `for 8h`",
+	note.TrackerFound:         "The tracker is $1. | Warning: hookmgr found no tracker here, so the agent has to find one. `shift <plan.md>` works a plan, and checks each task.",
 	note.WorkersRange:         "a shift has 1 to $count workers. `pause` holds it",
 	note.Dismissed:            "its session is no longer needed",
 	note.NoGoalButShift:       "this session has no goal. For the shift in this project, type `/manage $1 $2`",

@@ -1,7 +1,6 @@
 package grammar
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -28,14 +27,17 @@ func planShift(args string, c Context) (Command, error) {
 	const name = `\.(?i:md|markdown|jsonl?|txt)`
 	m := plain.Pattern(`(?s)^(?:on |through )?@?(?:"([^"]+` + name + `)"|'([^']+` + name + `)'|“([^”]+` + name + `)”|` + "`([^`]+" + name + ")`" + `|((?:\\ |\S)+` + name + `))[.,:;]?(\s.*|$)`).FindStringSubmatch(args)
 	if m == nil {
+		if w := firstWords(args); len(w) == 1 && strings.Contains(w[0], "/") {
+			return nil, refuse(w, "a plan's file ends in .md or .json here; `hookmgr shift` in a shell takes any name")
+		}
 		return nil, nil
 	}
 	cmd := PlanShift{Plan: strings.Join(m[1:5], "") + strings.ReplaceAll(m[5], `\ `, " ")}
-	w := cmd.takeLimits(firstWords(cmd.takeFlags(m[6])), c)
-	timing, err := shift(append(words{"shift"}, w.bare()...), c)
+	w := cmd.takeLimits(firstWords(strings.ReplaceAll(cmd.takeFlags(m[6]), "=", " ")), c)
+	timing, err := shift(append(words{"shift"}, w.after("please").before("please|thanks")...), c)
 	plainShift, ok := timing.(Shift)
 	switch {
-	case err != nil && strings.Contains(err.Error(), shiftHint), err == nil && !ok && w.starts("to|into|from|up|down|out|over|above|below|and") == 0:
+	case err != nil && strings.Contains(err.Error(), shiftHint), err == nil && !ok && w.starts("to|into|from|up|down|out|over|above|below") == 0:
 		return nil, refuse(w, "that is not understood; "+planShiftHint+asText("shift "+args, c))
 	case !ok:
 		return nil, err
@@ -83,5 +85,5 @@ func (cmd *PlanShift) takeLimits(w words, c Context) (rest words) {
 		}
 		w = w[n:]
 	}
-	return slices.Clip(rest)
+	return rest
 }

@@ -35,6 +35,9 @@ func (v Verdict) Line() string { return strings.TrimSpace(string(v.Word) + " " +
 func verdict(word Word, line, rest string, c Context) (Command, error) {
 	id, text := cutWord(rest)
 	switch w := (words{id}); {
+	case word == Approve && text == "" && !w.is(requestID) && c.names(strings.Trim(rest, marks)):
+		// It may be a shift's task.
+		return Verdict{Word: word, ID: strings.Trim(rest, marks)}, nil
 	case !w.is(requestID):
 		if text == "" || w.is(`a-[0-9a-f]+`) {
 			return nil, refuse(words{string(word)}, "give one id that `approvals` lists, like a-1a2b3c4d"+asText(line, c))

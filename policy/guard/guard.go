@@ -44,7 +44,7 @@ func (g Guard) Forbids(call turn.Call) bool {
 func (g Guard) namesOwnFolder(command string) bool {
 	own := g.Own
 	command = strings.NewReplacer(`"`, "", "'", "", "${HOME}", own.Home, "$HOME", own.Home, "~/", own.Home+"/").Replace(command)
-	for _, verb := range [...]string{"status", "log", "report", "doctor", "manage", "sessions", "send", "ask", "wait", "approvals", "help", "--"} {
+	for _, verb := range [...]string{"status", "log", "report", "doctor", "manage", "sessions", "send", "ask", "wait", "approvals", "tasks", "help", "--"} {
 		command = strings.ReplaceAll(command, own.Program+"/bin/hookmgr "+verb, "")
 	}
 	onPath := strings.ReplaceAll(command, own.Program+"/bin:", "")

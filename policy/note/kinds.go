@@ -284,15 +284,16 @@ const (
 
 // Warnings.
 const (
-	PlanModeWarning     Kind = "plan-mode-warning"
-	DefaultModeWarning  Kind = "default-mode-warning"
-	AcceptEditsWarning  Kind = "accept-edits-warning"
-	ScriptWarning       Kind = "script-warning"
-	NoTicksWarning      Kind = "no-ticks-warning"
-	NoCompactionWarning Kind = "no-compaction-warning"
-	NoDoorbellWarning   Kind = "no-doorbell-warning"
-	IsolationWarning    Kind = "isolation-warning"
-	CredentialsWarning  Kind = "credentials-warning"
+	PlanModeWarning           Kind = "plan-mode-warning"
+	DefaultModeWarning        Kind = "default-mode-warning"
+	AcceptEditsWarning        Kind = "accept-edits-warning"
+	ScriptWarning             Kind = "script-warning"
+	UncommittedInstallWarning Kind = "uncommitted-install-warning"
+	NoTicksWarning            Kind = "no-ticks-warning"
+	NoCompactionWarning       Kind = "no-compaction-warning"
+	NoDoorbellWarning         Kind = "no-doorbell-warning"
+	IsolationWarning          Kind = "isolation-warning"
+	CredentialsWarning        Kind = "credentials-warning"
 )
 
 // Refusals.

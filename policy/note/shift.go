@@ -53,5 +53,6 @@ const (
 	UnusedWorkersWarning Kind = "unused-workers-warning"
 	UncheckedWarning     Kind = "unchecked-warning"
 	CannotEditWarning    Kind = "cannot-edit-warning"
+	TrackerFound         Kind = "tracker-found"
 	WorkersRange         Kind = "workers-range"
 )

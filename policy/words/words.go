@@ -43,7 +43,7 @@ const (
 	NoPlan   = label + "The operator is away and could not approve a plan. They want you to plan as you go."
 	HandsOff = label + "The operator has withheld the screen (hands off). They want you to do without it, or to note this step for them."
 
-	Shift = `Work a shift on the open issues in this project's tracker, most important first. For each issue:
+	shiftSteps = `Work a shift on the open issues in this project's tracker, most important first. For each issue:
 1. Claim it in the tracker, so that nobody else takes it. Pass over those that are claimed.
 2. Work on a branch of its own.
 3. Prove the change: a test that fails without it, and the project's own checks.
@@ -51,6 +51,14 @@ const (
 5. Close the issue with a note of what was done and how it was proved. If it cannot be finished, say why there and release it.
 Then take the next.`
 )
+
+// Shift is the objective of a shift with no plan. The tracker is "" if none was found.
+func Shift(tracker string) string {
+	if tracker == "" {
+		return shiftSteps + " hookmgr found no tracker here. If the project's own instructions name none, that is a reason for `BLOCKED:`."
+	}
+	return shiftSteps + " The tracker that hookmgr found here is " + tracker + "."
+}
 
 // Brief states a goal in full, and the key by which the operator's later words are known.
 func Brief(g *goal.Goal, set settings.Settings, rules, key string, now time.Time) string {

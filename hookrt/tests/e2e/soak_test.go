@@ -116,9 +116,10 @@ func TestSoak(t *testing.T) {
 	}
 	n := plainNight(t, rig.Subscription())
 	n.must("install", "--user")
+	n.loginInSettings(n.SetSetting)
 	n.startCron()
 	var all []*soaked
-	for _, name := range []string{"api", "web", "docs", "infra"} {
+	for _, name := range []string{"api", "web"} {
 		s := &soaked{name: name, agent: newScribe(1500, 2)}
 		n.Project(name)
 		s.api = n.NewAPI(s.play)
@@ -128,13 +129,16 @@ func TestSoak(t *testing.T) {
 		s.open(n)
 		s.session.Submit("/manage keep the build green")
 	}
+	crew := startSoakedShift(n)
 
 	start, random, faults := time.Now(), rand.New(rand.NewPCG(1, 2)), map[string]int{}
 	size := func() string { return strings.Fields(n.Command(n.Home, "du", "-sk", n.StateDir()).Must())[0] + " KiB" }
 	t.Logf("the state folder starts at %s", size())
 	last := map[*soaked]time.Time{}
 	for k, pace := 0, time.Tick(30*time.Second); time.Since(start) < length; k++ {
-		<-pace
+		if <-pace; k%5 == 4 {
+			faults[crew.inject(k/5)]++
+		}
 		// A session gets its next fault once it is back at work.
 		if s := all[random.IntN(len(all))]; s.workedSince(last[s].Add(2 * soakTool)) {
 			faults[s.inject(n, k)]++
@@ -148,6 +152,7 @@ func TestSoak(t *testing.T) {
 		n.Eventually(s.name+" to be at work", func() bool { return s.workedSince(end) })
 	}
 	elapsed := time.Since(start)
+	crew.finish()
 	for _, s := range all {
 		s.mu.Lock()
 		t.Logf("%s: %d requests, %d compactions, idle %.1f%%, of which the API was down for %.1f%%; longest wait after a fault %s", s.name, s.api.Count(),

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"os/exec"
 	"strings"
 	"testing"
@@ -12,7 +13,7 @@ func TestRehearsalHolds(t *testing.T) {
 	if testing.Short() {
 		t.Skip("needs the real client")
 	}
-	if err := rig.Run(t.Context(), play); err != nil {
+	if err := errors.Join(rig.Run(t.Context(), playGoal), rig.Run(t.Context(), playShift)); err != nil {
 		t.Fatal(err)
 	}
 }

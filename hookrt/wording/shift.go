@@ -126,7 +126,7 @@ func (v Voice) Result(s *shift.Shift, t *shift.Task) Result {
 
 func taskReason(s *shift.Shift, t *shift.Task) note.Note {
 	switch {
-	case t.State == shift.Working && t.Attempt.Worker.Waits != nil:
+	case t.State == shift.Working && t.Attempt.Worker.Waits != nil && t.Attempt.Worker.Claim == nil:
 		return *t.Attempt.Worker.Waits
 	case t.State == shift.Checking && t.Step == nil && s.Trouble != nil:
 		return s.Trouble.Why

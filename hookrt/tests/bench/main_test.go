@@ -8,12 +8,15 @@ import (
 	"path/filepath"
 	"sync"
 	"testing"
+
+	"github.com/hookmgr/hookmgr/hookrt/tests/rig/standin"
 )
 
 // programs is the folder of hookmgr, empty and stopwatch.
 var programs string
 
 func TestMain(m *testing.M) {
+	standin.Main()
 	var err error
 	if programs, err = os.MkdirTemp("", "bench"); err != nil {
 		panic(err)

@@ -1,7 +1,10 @@
 package bench
 
 import (
+	"bytes"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +12,7 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/rig"
+	"github.com/hookmgr/hookmgr/hookrt/tests/rig/standin"
 )
 
 // The scripted model takes requestsEach requests of requestTime for a task.
@@ -50,7 +54,12 @@ func timeShift(b *testing.B, tasks, workers int, limit float64, lies bool) {
 		m.API.Script(func(r rig.Request) rig.Reply {
 			thought := make(chan struct{})
 			time.AfterFunc(requestTime, func() { close(thought) })
-			return crew(r).After(thought)
+			reply := crew(r)
+			if reply.Text != "" && strings.Contains(r.All(), "`result: ") {
+				// The model closes as its brief says.
+				reply.Text = "result: it works\n" + reply.Text
+			}
+			return reply.After(thought)
 		})
 		start := time.Now()
 		m.must("shift", "plan.md", "--check", timedCheck, "--workers", strconv.Itoa(workers), "--wait")
@@ -64,4 +73,37 @@ func timeShift(b *testing.B, tasks, workers int, limit float64, lies bool) {
 		}
 	}
 	record(b, row{name: b.Name(), own: own, against: "the model", base: model, limit: limit})
+}
+
+// BenchmarkLongShift works 200 tasks with 8 stand-in clients, and holds the last quarter of the night against the second.
+func BenchmarkLongShift(b *testing.B) {
+	const tasks, quarter = 200, 50
+	for b.Loop() {
+		w, project := standin.World(b, tasks, rig.UseBinary(program(b, "hookmgr")))
+		w.Patience = 20 * time.Minute
+		job := w.HookmgrCmd(project, "shift", "plan.md", "--check", standin.Check, "--workers", "8", "--any-order", "--wait").Start()
+		var took [4]time.Duration
+		var memory, trees, state [4]int
+		for last := time.Now(); job.Running(); time.Sleep(250 * time.Millisecond) {
+			q := min(strings.Count(job.Stdout(), " merged ")/quarter, 3)
+			for _, pid := range w.Processes() {
+				var own int
+				if status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid)); bytes.HasPrefix(status, []byte("Name:\thookmgr")) {
+					_, peak, _ := strings.Cut(string(status), "VmHWM:")
+					_, _ = fmt.Sscan(peak, &own)
+				}
+				memory[q] = max(memory[q], own)
+			}
+			var size int
+			_, _ = fmt.Sscan(w.Command(w.Home, "du", "-sk", w.StateDir()).Run().Stdout, &size)
+			folders, _ := filepath.Glob(w.Home + "/.local/share/worktrees/hookmgr/*/*")
+			trees[q], state[q] = max(trees[q], len(folders)), max(state[q], size)
+			took[q], last = took[q]+time.Since(last), time.Now()
+		}
+		if result := job.Wait(); result.Code != 0 {
+			b.Fatalf("%s", result)
+		}
+		b.Logf("by quarter: time %v; most worktrees %v; KiB of the largest hookmgr process %v, and of the state %v", took, trees, memory, state)
+		record(b, row{name: b.Name() + "/a late task", own: []time.Duration{took[3] / quarter}, against: "an early one", base: []time.Duration{took[1] / quarter}, limit: 1.5})
+	}
 }

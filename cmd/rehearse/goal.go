@@ -13,7 +13,7 @@ const (
 	reminder  = "The goal stands"
 )
 
-func play(t rig.T) {
+func playGoal(t rig.T) {
 	w := rig.New(t, rig.Mode("acceptEdits"), rig.Allow("Bash"), rig.HookmgrOnPath())
 	dir := w.Project("shop")
 	story := narrate(w)

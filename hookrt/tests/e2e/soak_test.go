@@ -54,7 +54,7 @@ func (s *soaked) play(r rig.Request) rig.Reply {
 	}
 	reply := s.agent.play(r)
 	if len(reply.Tools) > 0 && reply.Tools[0].Name == "Bash" {
-		return rig.Bash(fmt.Sprintf("echo step %d && sleep %.0f", r.Index, soakTool.Seconds())).Using(reply.Tokens)
+		return rig.Bash(fmt.Sprintf("echo step %d >> work.log && sleep %.0f", r.Index, soakTool.Seconds())).Using(reply.Tokens)
 	}
 	return reply
 }

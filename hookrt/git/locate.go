@@ -20,7 +20,7 @@ type Checkout struct {
 	Top, Main string
 	// CommonDir is the git folder that all of the repository's worktrees share.
 	CommonDir string
-	// Branch is empty on a detached head.
+	// Branch is empty on a detached head, and in a reftable repository, whose HEAD file names only a placeholder.
 	Branch string
 }
 
@@ -33,7 +33,7 @@ func Find(dir string) Checkout {
 			if filepath.Base(found.CommonDir) == ".git" {
 				found.Main = filepath.Dir(found.CommonDir)
 			}
-			if branch, ok := strings.CutPrefix(pointer(dir+"/HEAD"), "ref: refs/heads/"); ok {
+			if branch, ok := strings.CutPrefix(pointer(dir+"/HEAD"), "ref: refs/heads/"); ok && branch != ".invalid" {
 				found.Branch = plain.Line(branch, 200)
 			}
 			return found

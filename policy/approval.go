@@ -40,7 +40,11 @@ func (p *pass) callIn(h Hook, call turn.Call) approval.Call {
 func (p *pass) addRequest(h Hook, state approval.State) *approval.Request {
 	p.save(Backup, !state.Settled())
 	call := h.Calls[0]
-	return p.s.Requests.Add(approval.New(p.facts.NewID(), p.callIn(h, call), call.Subject, h.Agent, h.Rules, p.now), state, p.now)
+	r := approval.New(p.facts.NewID(), p.callIn(h, call), call.Subject, h.Agent, h.Rules, p.now)
+	if len(r.Rules) > 0 {
+		p.log(EntrySuggestion, note.Verbatim.With(r.Rules...))
+	}
+	return p.s.Requests.Add(r, state, p.now)
 }
 
 func (p *pass) logRequest(r *approval.Request, what note.Kind) {

@@ -47,10 +47,14 @@ const (
 const (
 	EntryCycle    EntryKind = "cycle"
 	EntryCheckout EntryKind = "checkout"
+	// EntrySuggestion has the allow rules that the client suggested for a request, which outlast its session there.
+	EntrySuggestion EntryKind = "suggestion"
 )
 
 // Observed reports whether entries of the kind record no decision.
-func (k EntryKind) Observed() bool { return k == EntryCycle || k == EntryCheckout }
+func (k EntryKind) Observed() bool {
+	return k == EntryCycle || k == EntryCheckout || k == EntrySuggestion
+}
 
 // Entry is one line of a session's journal. The figures are those after the decision, and are absent
 // while the session has no goal.
@@ -70,12 +74,13 @@ type Entry struct {
 	// Restored marks the start of a goal that undo has brought back.
 	Restored bool `json:"restored,omitempty"`
 
-	// Each of these is on one kind of entry: a cycle, a handover, a checkout (two), and an end.
+	// Each of these is on one kind of entry: a cycle, a handover, a checkout (two), an end, and a suggestion.
 	Cycle    *Cycle       `json:"cycle,omitempty"`
 	Handover *Handover    `json:"handover,omitempty"`
 	Start    *place.Start `json:"start,omitempty"`
 	End      *place.End   `json:"end,omitempty"`
 	Quota    *meter.Quota `json:"quota,omitempty"`
+	Rules    []string     `json:"rules,omitempty"`
 }
 
 // Blocker is a standing alert about something that stops the work.
@@ -130,6 +135,9 @@ func (RecordEnd) effect()   {}
 
 // Entry makes a journal entry of a decision that has been worded.
 func (s *Session) Entry(l Log, text string, now time.Time) Entry {
+	if l.Kind == EntrySuggestion {
+		return Entry{At: now, Kind: l.Kind, Rules: l.Note.Texts}
+	}
 	e := Entry{At: now, Kind: l.Kind, Text: redact.Line(text, 500), Spent: l.Spent}
 	if s != nil && s.Goal != nil {
 		e.State, e.Context, e.Trigger = s.State(), s.Context.Tokens, s.Context.Trigger

@@ -82,18 +82,37 @@ func (r *Runtime) Address(id, name, project string, live bool) address.Candidate
 	return address.Candidate{ID: id, Name: name, Cwd: project, Live: live, Root: at.Checkout, Repo: at.Repository, Branch: at.Branch}
 }
 
-// Views returns the managed sessions, those that need a person first.
+// Views returns the managed sessions, those that need a person first. One with no objective is there for a parked request.
 func (r *Runtime) Views() ([]wording.View, error) {
 	all, err := r.Sessions()
 	lastTick, now := r.Store.Stamped(statefile.TickStamp), r.Now()
 	views := []wording.View{}
+	shifts := map[string]*wording.Shift{}
 	for _, s := range all {
-		if s.Goal != nil {
-			views = append(views, wording.ViewOf(s.Session, lastTick, now))
+		if s.Goal == nil && !s.HasParkedRequest() {
+			continue
 		}
+		view := wording.ViewOf(s.Session, lastTick, now)
+		if w := s.Worker; w != nil {
+			if shifts[w.Shift] == nil {
+				shifts[w.Shift] = r.shiftView(w.Shift)
+			}
+			view.Shift = shifts[w.Shift]
+		}
+		views = append(views, view)
 	}
 	slices.SortStableFunc(views, func(a, b wording.View) int { return cmp.Compare(a.Urgency(), b.Urgency()) })
 	return views, err
+}
+
+// shiftView is nil for a shift that cannot be read.
+func (r *Runtime) shiftView(id string) *wording.Shift {
+	s, err := r.Store.Shift(id)
+	if err != nil {
+		return nil
+	}
+	r.observeWorkers(s)
+	return new(wording.ShiftOf(s, r.Now()))
 }
 
 // Query names a session.

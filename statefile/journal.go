@@ -92,9 +92,13 @@ func (st Store) ReadJournal(journal string, each func(policy.Entry)) error {
 
 // Mark is how far a journal has been read. The zero Mark is its beginning.
 type Mark struct {
-	file   fs.FileInfo
-	offset int64
+	file    fs.FileInfo
+	offset  int64
+	partial bool
 }
+
+// Partial reports whether the reading that left the mark may have begun after the journal's start.
+func (m Mark) Partial() bool { return m.partial }
 
 // FollowJournal returns the entries after a mark, oldest first, and moves the mark past them. The mark
 // holds over a rotation. A line that is still being written waits for the next call.
@@ -105,6 +109,12 @@ func (st Store) FollowJournal(journal string, mark *Mark) ([]policy.Entry, error
 // JournalEnd returns the latest entries of a journal, at a cost that does not grow with it.
 func (st Store) JournalEnd(journal string) ([]policy.Entry, error) {
 	return st.readBack(journal, &Mark{}, endSize)
+}
+
+// FollowEnd returns the entries in a journal's last bytes, and the mark after them.
+func (st Store) FollowEnd(journal string, size int64) (entries []policy.Entry, mark Mark, err error) {
+	entries, err = st.readBack(journal, &mark, size)
+	return entries, mark, err
 }
 
 // readBack reads a journal from its end back to a mark, or for at most limit bytes, and moves the mark to the end.
@@ -136,11 +146,12 @@ func (st Store) readBack(journal string, mark *Mark, limit int64) (entries []pol
 		}
 		whole := data[:bytes.LastIndexByte(data, '\n')+1]
 		entries = append(decodeEntries(whole), entries...)
-		end = cmp.Or(end, Mark{info, start + int64(len(whole))})
+		end = cmp.Or(end, Mark{file: info, offset: start + int64(len(whole))})
 		if limit -= int64(len(data)); marked || limit == 0 {
 			break
 		}
 	}
+	end.partial = limit == 0
 	*mark = end
 	return entries, nil
 }

@@ -3,10 +3,13 @@ package main
 import (
 	"os/exec"
 	"path"
+	"slices"
 
 	"github.com/hookmgr/hookmgr/hookrt"
+	"github.com/hookmgr/hookmgr/hookrt/wording"
 	"github.com/hookmgr/hookmgr/hooks"
 	"github.com/hookmgr/hookmgr/install"
+	"github.com/hookmgr/hookmgr/policy/shift"
 )
 
 // scopeFlags are the flags that install and uninstall share.
@@ -69,10 +72,12 @@ func (f scopeFlags) options(r *hookrt.Runtime) (install.Options, error) {
 	return o, err
 }
 
-// anyGoal reports whether some session has a goal, or may have one.
+// anyGoal reports whether some session has a goal or some shift stands, or may.
 func anyGoal(r *hookrt.Runtime) bool {
 	views, err := r.Views()
-	return len(views) > 0 || err != nil
+	shifts, unread := r.Store.Shifts()
+	return slices.ContainsFunc(views, func(v wording.View) bool { return v.Objective != "" }) || slices.ContainsFunc(shifts, (*shift.Shift).Stands) ||
+		err != nil || unread != nil
 }
 
 // apply carries out or shows a plan. Unchanged is the line for an empty one, and takes the settings file.

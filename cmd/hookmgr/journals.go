@@ -15,22 +15,22 @@ type sinceFlag struct {
 	Since string `placeholder:"TIME" help:"Leave out what came before: 8h, 20:00, yesterday, Mon 18:00, 2026-01-09."`
 }
 
-// open returns the journal of the session that was named, or all of them, and the flag's time if it was given.
-func (f sinceFlag) open(r *hookrt.Runtime, session string) (journals []history.Journal, since *time.Time, err error) {
+// open returns what was named, or everything, and the flag's time if it was given.
+func (f sinceFlag) open(r *hookrt.Runtime, session string) (sel history.Selection, since *time.Time, err error) {
 	if f.Since != "" {
 		at, err := report.ParseSince(f.Since, r.Now())
 		if err != nil {
-			return nil, nil, fmt.Errorf("--since: %w", err)
+			return sel, nil, fmt.Errorf("--since: %w", err)
 		}
 		since = &at
 	}
 	if session != "" {
-		journal, err := history.Find(r, session)
-		return []history.Journal{journal}, since, err
+		sel, err = history.Select(r, session)
+		return sel, since, err
 	}
-	journals, err = history.All(r)
+	sel, err = history.Everything(r)
 	warn(err)
-	return journals, since, nil
+	return sel, since, nil
 }
 
 // nothingFound completes a sentence about an empty result, and says what to do next.

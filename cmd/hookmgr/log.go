@@ -16,7 +16,7 @@ const (
 )
 
 type logCmd struct {
-	Session string `arg:"" optional:"" predictor:"session" help:"Show only this session, running or past."`
+	Session string `arg:"" optional:"" predictor:"session" help:"Show only this session, running or past, or this shift's workers."`
 	Follow  bool   `short:"f" help:"Go on to show new entries until Ctrl-C."`
 	Lines   *int   `short:"n" placeholder:"N" help:"Start with the last N lines. The default is all, or 20 with -f."`
 	sinceFlag
@@ -35,7 +35,7 @@ Examples:
 }
 
 func (c logCmd) Run(r *hookrt.Runtime) error {
-	journals, since, err := c.open(r, c.Session)
+	sel, since, err := c.open(r, c.Session)
 	if err != nil {
 		return err
 	}
@@ -45,9 +45,15 @@ func (c logCmd) Run(r *hookrt.Runtime) error {
 		c.Lines = new(followLines)
 	}
 	if c.Session == "" {
-		journals = append(journals, history.Faults())
+		sel.Journals = append(sel.Journals, history.Faults())
 	}
-	lines, err := history.Read(r, journals, since, !c.JSON)
+	var lines []history.Line
+	if c.Lines == nil {
+		lines, err = history.Read(r, sel.Journals, since, !c.JSON)
+	} else {
+		// One line tells whether the log has any.
+		lines, err = history.Tail(r, sel.Journals, since, !c.JSON, max(*c.Lines, 1))
+	}
 	warn(err)
 	if len(lines) == 0 && !c.JSON {
 		printf("%s", nothingFound(r, "The log has nothing", since))
@@ -55,16 +61,14 @@ func (c logCmd) Run(r *hookrt.Runtime) error {
 	if c.Lines != nil {
 		lines = lines[max(len(lines)-*c.Lines, 0):]
 	}
-	log := &screen.Log{Screen: terminal(r), Named: c.Session == ""}
+	log := &screen.Log{Screen: terminal(r), Named: sel.Several()}
 	for {
 		if err := c.print(log, lines); err != nil || !c.Follow {
 			return err
 		}
 		time.Sleep(followEvery)
-		if c.Session == "" {
-			journals = history.WithNew(r, journals)
-		}
-		if lines, err = history.Read(r, journals, since, !c.JSON); err != nil {
+		sel.Refresh(r)
+		if lines, err = history.Read(r, sel.Journals, since, !c.JSON); err != nil {
 			return err
 		}
 	}

@@ -21,16 +21,16 @@ const (
 )
 
 type reportCmd struct {
-	Session string `arg:"" optional:"" predictor:"session" help:"Report only on this session, running or past."`
+	Session string `arg:"" optional:"" predictor:"session" help:"Report only on this session, running or past, or on the shifts of this project or branch."`
 	sinceFlag
 	JSON bool     `name:"json" xor:"format" help:"Print it as JSON."`
 	HTML pageFlag `name:"html" xor:"format" predictor:"file" help:"Write one self-contained page, with charts. A file name may follow."`
 }
 
 func (reportCmd) Help() string {
-	return `Without --since it covers, each from its start, the goals that stood in the last 24 hours, or else the latest goal. It works after a goal or its session has ended.
+	return `Without --since it covers, each from its start, the goals and shifts that stood in the last 24 hours, or else the latest. It works after a goal or its session has ended.
 
-It opens with a verdict and what needs you. Each session then has its outcome, and the git commands that show the work and that take it back.
+It opens with a verdict and what needs you. Each session then has its outcome, and the git commands that show the work and that take it back. A shift has its tasks, and the commands that merge all and drop one.
 
 With no file, --html writes to standard output, or to ` + defaultPage + ` if that is a terminal. Give a name that does not end in .html as --html=NAME.
 
@@ -38,6 +38,7 @@ Examples:
 
 	hookmgr report
 	hookmgr report api --since 20:00
+	hookmgr report hookmgr/plan
 	hookmgr report --html night.html
 	hookmgr report --since yesterday --json`
 }
@@ -67,11 +68,11 @@ func (f *pageFlag) Decode(ctx *kong.DecodeContext) error {
 }
 
 func (c reportCmd) Run(r *hookrt.Runtime) error {
-	journals, since, err := c.open(r, c.Session)
+	sel, since, err := c.open(r, c.Session)
 	if err != nil {
 		return err
 	}
-	result, err := history.Report(r, journals, since)
+	result, err := history.Report(r, sel, since)
 	warn(err)
 	switch {
 	case c.JSON:
@@ -81,7 +82,7 @@ func (c reportCmd) Run(r *hookrt.Runtime) error {
 		return printJSON(result)
 	case c.HTML.wanted:
 		return c.HTML.write(page.Render(result))
-	case len(result.Sessions) == 0:
+	case result.Empty():
 		printf("%s", nothingFound(r, "There has been no goal to report on", since))
 	}
 	return show(terminal(r).Report(result))

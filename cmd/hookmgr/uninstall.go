@@ -1,16 +1,19 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/hookmgr/hookmgr/hookrt"
 	"github.com/hookmgr/hookmgr/install"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/plain"
+	"github.com/hookmgr/hookmgr/policy/shift"
 )
 
 type uninstallCmd struct{ scopeFlags }
 
 func (uninstallCmd) Help() string {
-	return `The tick (a cron line, systemd timer or launchd job) and the installed program go with the machine's last installation, unless a session relies on them. Journals stay.
+	return `The tick (a cron line, systemd timer or launchd job) and the installed program go with the machine's last installation, unless a session or a shift relies on them. Journals stay.
 
 Examples:
 
@@ -35,18 +38,26 @@ func (c uninstallCmd) Run(r *hookrt.Runtime) error {
 			options.InUse = append(options.InUse, s.Place.Project)
 		}
 	}
+	shifts, _ := r.Store.Shifts()
+	shifts = slices.DeleteFunc(shifts, func(s *shift.Shift) bool { return !s.Stands() })
+	for _, s := range shifts {
+		options.InUse = append(options.InUse, s.Site.Project)
+	}
 	plan, err := install.Uninstall(options)
 	if err != nil {
 		return err
 	}
-	if err := c.apply(plan, "hookmgr is not installed in %s. --user and --local name the other places."); err != nil {
+	if err := c.apply(plan, "hookmgr is not installed in %s. --user and --local name the other places."); err != nil || len(plan.Changes) == 0 {
 		return err
 	}
 	views, _ := r.Views()
 	for _, v := range views {
-		if v.State != policy.Ended && len(plan.Changes) > 0 {
+		if v.Objective != "" && v.State != policy.Ended && v.Shift == nil {
 			printf("Note: %s still has a goal. `hookmgr manage %s off` ends it.", v.Name, plain.ShortID(v.SessionID))
 		}
+	}
+	for _, s := range shifts {
+		printf("Note: %s still has a shift. `hookmgr manage %s off` ends it.", s.Name(), plain.ShellWord(s.Site.Branch))
 	}
 	return nil
 }

@@ -20,6 +20,8 @@ type Present struct {
 	// Live means that hookmgr steers it, and Worktree is the one that it is confined to, if any.
 	Live     bool
 	Worktree *policy.Worktree
+	// Asking means that a hook holds a request open.
+	Asking bool
 }
 
 // builder walks a journal. It follows the entries before since too, for the state and the counts that
@@ -38,12 +40,8 @@ func Build(entries []policy.Entry, present *Present, since, now time.Time) (Sess
 	since = since.In(now.Location())
 	b := builder{since: since, Session: Session{
 		Attention: []string{}, Unknown: []string{}, Commands: []Command{}, Goals: goalsOf(entries, since),
-		Outages: []Outage{}, Compactions: []time.Time{}, Handovers: []Event{},
+		Incidents: incidentsOf(entries, since), Compactions: []time.Time{}, Handovers: []Event{},
 		Timeline: []Span{}, Context: []Reading{},
-		Questions: Notes(entries, since, policy.EntryQuestion),
-		Denials:   Notes(entries, since, policy.EntryDenied, policy.EntryRefused),
-		Alerts:    Notes(entries, since, policy.EntryAlert),
-		Faults:    Notes(entries, since, policy.EntryFault),
 	}}
 	first := true
 	for _, e := range entries {

@@ -62,7 +62,7 @@ func decisions(entries []policy.Entry) []policy.Entry {
 func gist(e policy.Entry) string {
 	switch e.Kind {
 	case policy.EntryStarted, policy.EntryObjective, policy.EntryCommand, policy.EntryQuestion,
-		policy.EntryMessage, policy.EntryDenied, policy.EntryRefused:
+		policy.EntryMessage, policy.EntryDenied, policy.EntryRefused, policy.EntryApproval:
 		return string(e.Kind) + " " + e.Text
 	}
 	inNumber := false
@@ -111,6 +111,8 @@ type Note struct {
 	Last  time.Time `json:"last"`
 	Count int       `json:"count"`
 	Text  string    `json:"text"`
+	// Task is set for a note of a shift's worker.
+	Task string `json:"task,omitempty"`
 }
 
 // Notes gathers the entries of some kinds from since on, with one note for those that say the same.

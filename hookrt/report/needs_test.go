@@ -1,6 +1,7 @@
 package report
 
 import (
+	"reflect"
 	"slices"
 	"testing"
 
@@ -62,7 +63,7 @@ func TestVerdictCountsEveryNeed(t *testing.T) {
 	if want := "Needs you: 2 parked tasks, 1 alert, 1 blocker, 4 uncommitted files. 2 sessions, 40m of work."; r.Verdict != want {
 		t.Errorf("got %q, want %q", r.Verdict, want)
 	}
-	if want := (Need{Kind: UncommittedFile, Count: 4, Name: "shop", Text: "uncommitted: a, b, c and 1 more"}); len(r.Needs) != 4 || r.Needs[3] != want {
+	if want := (Need{Kind: UncommittedFile, Count: 4, Name: "shop", Text: "uncommitted: a, b, c and 1 more"}); len(r.Needs) != 4 || !reflect.DeepEqual(r.Needs[3], want) {
 		t.Errorf("the needs are %+v", r.Needs)
 	}
 }

@@ -49,6 +49,8 @@ const (
 	ShowCommits Purpose = "commits"
 	ShowChanges Purpose = "changes"
 	TakeBack    Purpose = "take-back"
+	MergeAll    Purpose = "merge"
+	DropTask    Purpose = "drop"
 )
 
 // Command is one for the operator's shell. It has no Text if it cannot be given, and Does then says why.
@@ -60,7 +62,7 @@ type Command struct {
 
 // Offer adds a command, unless the script is empty.
 func (s *Session) Offer(purpose Purpose, script git.Script) {
-	s.offer(purpose, script, map[Purpose]string{ShowCommits: "Show the commits", ShowChanges: "Show how the tracked files differ from the start"}[purpose])
+	s.Commands = offer(s.Commands, purpose, script, map[Purpose]string{ShowCommits: "Show the commits", ShowChanges: "Show how the tracked files differ from the start"}[purpose])
 }
 
 // OfferTakeBack adds the way to the start, which keeps the work on a branch, or why there is none.
@@ -72,12 +74,12 @@ func (s *Session) OfferTakeBack(back git.TakeBack, branch string, err error, now
 	if s.State != policy.Ended {
 		does += ", after `/manage off`"
 	}
-	if s.offer(TakeBack, back.Script, does+". The work stays on "+branch); err != nil {
+	if s.Commands = offer(s.Commands, TakeBack, back.Script, does+". The work stays on "+branch); err != nil {
 		s.Commands = append(s.Commands, Command{Purpose: TakeBack, Does: "No command takes it back: " + redact.Line(err.Error(), 300)})
 	}
 }
 
-func (s *Session) offer(purpose Purpose, script git.Script, does string) {
+func offer(commands []Command, purpose Purpose, script git.Script, does string) []Command {
 	var lines []string
 	for _, args := range script {
 		words := make([]string, len(args))
@@ -86,9 +88,10 @@ func (s *Session) offer(purpose Purpose, script git.Script, does string) {
 		}
 		lines = append(lines, strings.Join(words, " "))
 	}
-	if len(lines) > 0 {
-		s.Commands = append(s.Commands, Command{purpose, does, strings.Join(lines, " &&\n")})
+	if len(lines) == 0 {
+		return commands
 	}
+	return append(commands, Command{purpose, does, strings.Join(lines, " &&\n")})
 }
 
 // SetCommits takes the commits, and adds up their changes.
@@ -111,15 +114,19 @@ func (s *Session) SetCommits(commits []git.Commit) {
 
 // SetUncommitted takes the files that are not committed. They need the operator unless the agent is at work on them.
 func (s *Session) SetUncommitted(names []string) {
-	const named = 3
-	if s.Uncommitted = names; len(names) == 0 || s.State == policy.Working {
-		return
+	if s.Uncommitted = names; len(names) > 0 && s.State != policy.Working {
+		s.Need(UncommittedFile, len(names), "uncommitted: "+some(names))
 	}
-	text := "uncommitted: " + redact.Line(strings.Join(names[:min(len(names), named)], ", "), 200)
+}
+
+// some lists the first few names, and counts the rest.
+func some(names []string) string {
+	const named = 3
+	text := redact.Line(strings.Join(names[:min(len(names), named)], ", "), 200)
 	if len(names) > named {
 		text += fmt.Sprintf(" and %d more", len(names)-named)
 	}
-	s.Need(UncommittedFile, len(names), text)
+	return text
 }
 
 // Field is a part of the outcome. Quote is somebody's text, and may have several lines.

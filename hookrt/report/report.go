@@ -20,10 +20,16 @@ type Report struct {
 	Needs   []Need `json:"needs"`
 	// Since is nil when each session's span is that of its recent goals.
 	Since    *time.Time `json:"since"`
+	Shifts   []Shift    `json:"shifts"`
 	Sessions []Session  `json:"sessions"`
+	// SuggestedRules are the allow rules that the client suggested for the requests of this time. Conclude sets them.
+	SuggestedRules []string `json:"suggested_rules"`
 	// Faults are hookmgr's own failures that belong to no session.
 	Faults []Note `json:"faults"`
 }
+
+// Empty reports whether the report has neither a shift nor a session.
+func (r Report) Empty() bool { return len(r.Shifts)+len(r.Sessions) == 0 }
 
 // Session is what happened in one journal between From and To.
 type Session struct {
@@ -63,13 +69,9 @@ type Session struct {
 	CostUSD *float64     `json:"cost_usd"`
 	Quota   *meter.Quota `json:"quota"`
 
-	Outages     []Outage    `json:"outages"`
+	Incidents
 	Compactions []time.Time `json:"compactions"`
 	Handovers   []Event     `json:"handovers"`
-	Questions   []Note      `json:"questions"`
-	Denials     []Note      `json:"denials"`
-	Alerts      []Note      `json:"alerts"`
-	Faults      []Note      `json:"faults"`
 
 	Timeline []Span    `json:"timeline"`
 	Context  []Reading `json:"context"`
@@ -103,11 +105,11 @@ func (s *Session) Urgency() int {
 	return wording.View{State: s.State, Attention: s.Attention}.Urgency()
 }
 
-// Needs lists what status says that a session needs from the operator. It says nothing of an ended goal.
+// Needs lists what status says that a session needs from the operator. With its goal ended or off, that is only its requests.
 func Needs(v wording.View) []string {
 	switch {
-	case v.State == policy.Ended:
-		return []string{}
+	case v.State == policy.Ended, v.Objective == "" && len(v.Asks) > 0:
+		return append([]string{}, v.Asks...)
 	case (v.State == policy.Blocked || v.State == policy.Gone) && !Explains(v.Attention, v.Reason):
 		return append([]string{v.Reason}, v.Attention...)
 	}

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -71,18 +70,12 @@ func (l List) Earlier(n int) int {
 
 // Lists returns those of the session's lists that have anything in them.
 func (s *Session) Lists() []List {
-	commits, outages := List{Title: "Commits"}, List{Title: "Outages"}
+	commits := List{Title: "Commits"}
 	for _, c := range s.Commits {
 		commits.add(Item{At: c.At, Tag: c.Hash, Text: c.Subject, Aside: lines(c.Lines)}, 1)
 	}
-	for _, o := range s.Outages {
-		outages.add(Item{At: o.From, Text: o.Text, Aside: clock.Length(o.To.Sub(o.From))}, 1)
-	}
 	uncommitted, changed := s.fileLists()
-	return slices.DeleteFunc([]List{
-		commits, changed, uncommitted, noteList("Questions declined", s.Questions), noteList("Denied", s.Denials), outages,
-		noteList("Alerts", s.Alerts), noteList("Handovers", s.handoverFiles()), noteList("Faults", s.Faults),
-	}, func(l List) bool { return l.Total == 0 })
+	return append(filled(commits, changed, uncommitted), s.lists(noteList("Handovers", s.handoverFiles()))...)
 }
 
 // FaultList lists the faults that belong to no session.
@@ -104,6 +97,9 @@ func (s *Session) handoverFiles() (notes []Note) {
 func noteList(title string, notes []Note) List {
 	list := List{Title: title}
 	for _, n := range notes {
+		if n.Task != "" {
+			n.Text = "task " + n.Task + ": " + n.Text
+		}
 		list.add(Item{At: n.At, Text: n.Text}, n.Count)
 	}
 	return list

@@ -92,11 +92,16 @@ func (v View) contextText(now time.Time) string {
 // DigestEvery is the time between two digests.
 const DigestEvery = 30*time.Minute - clock.TickSlack
 
-// DigestAlert sums up the sessions that are neither paused nor ended. It reports false if there are none.
+// DigestAlert sums up the goals that are neither paused nor ended, with a shift in place of its workers. It reports false if there are none.
 func DigestAlert(views []View, now time.Time) (alert.Notice, bool) {
 	var lines []string
+	told := map[*Shift]bool{}
 	for _, v := range views {
-		if v.State != policy.Paused && v.State != policy.Ended {
+		switch {
+		case v.Objective == "" || v.State == policy.Paused || v.State == policy.Ended || told[v.Shift]:
+		case v.Shift != nil:
+			told[v.Shift], lines = true, append(lines, redact.Line(v.Shift.Name, 40)+": "+redact.Line(v.Shift.Line(), 300))
+		default:
 			lines = append(lines, fmt.Sprintf("%s: %s, %s, context %s. %s",
 				redact.Line(v.Name, 40), v.State, plain.Count(v.Cycles, "cycle"), v.contextText(now), redact.Line(v.Objective, 60)))
 		}

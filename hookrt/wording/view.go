@@ -47,6 +47,10 @@ type View struct {
 	// Settings describes the options that are set, and Attention what needs the operator.
 	Settings  []string `json:"settings"`
 	Attention []string `json:"attention"`
+	// Asks are the lines of Attention that are about requests, which outlast the goal.
+	Asks []string `json:"-"`
+	// Shift is set on a worker in a list of sessions.
+	Shift *Shift `json:"-"`
 }
 
 // ViewOf describes a session, with its times in now's zone.
@@ -56,7 +60,7 @@ func ViewOf(s *policy.Session, lastTick *time.Time, now time.Time) View {
 	v := View{
 		SessionID: s.ID, Name: s.Label(), Cwd: s.Place.Cwd, Branch: s.Place.Branch, State: s.State(), Since: *local(s.Since), Reason: voice.Text(s.Reason()),
 		ContextTokens: s.Context.Tokens, TriggerTokens: s.Context.Trigger, FillRate: s.Context.FillRate(now),
-		Pending: len(s.Mail.Where((*mail.Message).Pending)), Settings: voice.settings(), Attention: voice.attention(lastTick),
+		Pending: len(s.Mail.Where((*mail.Message).Pending)), Settings: voice.settings(), Attention: voice.attention(lastTick), Asks: voice.requestNeeds(),
 	}
 	g := s.Goal
 	if g == nil {

@@ -1,4 +1,4 @@
-// Package sample makes up a night of two sessions, for tests and for the picture in the docs.
+// Package sample makes up nights of sessions and shifts, for tests and for the picture in the docs.
 package sample
 
 import (

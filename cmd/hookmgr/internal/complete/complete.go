@@ -12,8 +12,8 @@ import (
 	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
-// Sessions returns the sessions that a command can be given. For one that answers a request, each is a
-// request: its id, and its summary as the name.
+// Sessions returns the sessions that a command can be given. Other names among them have no id, and a description for
+// a folder. For a command that answers a request, each is a request: its id, and its summary as the name.
 type Sessions func(command string) []address.Candidate
 
 type choice struct{ word, about string }
@@ -110,7 +110,7 @@ func sessionChoices(places []address.Candidate) (choices []choice) {
 		}
 	}
 	for _, p := range places {
-		if id := plain.ShortID(p.ID); named[p.Name] > 1 && plain.Line(id, len(id)) == id {
+		if id := plain.ShortID(p.ID); id != "" && named[p.Name] > 1 && plain.Line(id, len(id)) == id {
 			choices = append(choices, choice{id, p.Name + " in " + p.Cwd})
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"maps"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -62,18 +61,18 @@ func All(r *hookrt.Runtime) ([]Journal, error) {
 	return all, errors.Join(err, unread)
 }
 
-// Find returns the journal that a query names. Past sessions of one project pile up under its name,
-// so among those the name means the latest.
-func Find(r *hookrt.Runtime, query string) (Journal, error) {
-	if query == "." || strings.HasPrefix(query, "./") || strings.HasPrefix(query, "..") {
-		query, _ = filepath.Abs(query)
-	}
-	all, unread := All(r)
-	by, _ := r.Caller()
-	places := make([]address.Candidate, len(all))
-	for i, j := range all {
+func placesOf(r *hookrt.Runtime, journals []Journal) []address.Candidate {
+	places := make([]address.Candidate, len(journals))
+	for i, j := range journals {
 		places[i] = r.Address(j.SessionID, j.Name, j.Project, j.Session != nil && j.Session.Running())
 	}
+	return places
+}
+
+// find returns the journal that a query names. Past sessions of one project pile up under its name,
+// so among those the name means the latest.
+func find(r *hookrt.Runtime, all []Journal, places []address.Candidate, query string) (Journal, error) {
+	by, _ := r.Caller()
 	place, err := address.Resolve(query, places, by.Session, false)
 	if errors.Is(err, address.ErrAmbiguous) && !strings.HasPrefix(query, "#") {
 		place, err = address.Resolve(query, latestOfEachProject(r, all, places), by.Session, false)
@@ -90,7 +89,7 @@ func Find(r *hookrt.Runtime, query string) (Journal, error) {
 			return of(s), nil
 		}
 	}
-	return Journal{}, errors.Join(err, unread)
+	return Journal{}, err
 }
 
 func beganAs(j Journal, query string) bool {
@@ -127,17 +126,6 @@ func inParallel(n int, do func(i int)) {
 	workers.Wait()
 }
 
-// WithNew adds the journals that have been started since a list was made.
-func WithNew(r *hookrt.Runtime, journals []Journal) []Journal {
-	abouts, _ := r.Store.Journals()
-	for _, about := range abouts {
-		if !slices.ContainsFunc(journals, func(j Journal) bool { return j.Journal == about.Journal }) {
-			journals = append(journals, Journal{About: about})
-		}
-	}
-	return journals
-}
-
 // Line is a line of a log and whose journal it is from. Its JSON is that of `log --json`.
 type Line struct {
 	SessionID string `json:"session_id"`
@@ -149,7 +137,16 @@ type Line struct {
 // Since may be nil. The error comes with the rest.
 func Read(r *hookrt.Runtime, journals []Journal, since *time.Time, fold bool) ([]Line, error) {
 	read, errs := make([][]Line, len(journals)), make([]error, len(journals))
-	inParallel(len(journals), func(i int) { read[i], errs[i] = journals[i].read(r, since, fold) })
+	inParallel(len(journals), func(i int) {
+		var entries []policy.Entry
+		entries, errs[i] = r.Store.FollowJournal(journals[i].Journal, &journals[i].mark)
+		read[i] = journals[i].lines(entries, since, fold, r.Now())
+	})
+	return merge(read), errors.Join(errs...)
+}
+
+// merge orders the lines of several journals by time. Those of a single one stay as they were written.
+func merge(read [][]Line) []Line {
 	// A line is large, so the sort moves only pointers.
 	var order []*Line
 	for _, lines := range read {
@@ -157,28 +154,27 @@ func Read(r *hookrt.Runtime, journals []Journal, since *time.Time, fold bool) ([
 			order = append(order, &lines[i])
 		}
 	}
-	if len(journals) > 1 {
+	if len(read) > 1 {
 		slices.SortStableFunc(order, func(a, b *Line) int { return a.At.Compare(b.At) })
 	}
 	lines := make([]Line, len(order))
 	for i, line := range order {
 		lines[i] = *line
 	}
-	return lines, errors.Join(errs...)
+	return lines
 }
 
-func (j *Journal) read(r *hookrt.Runtime, since *time.Time, fold bool) (lines []Line, _ error) {
-	entries, err := r.Store.FollowJournal(j.Journal, &j.mark)
+func (j *Journal) lines(entries []policy.Entry, since *time.Time, fold bool, now time.Time) (lines []Line) {
 	entries = slices.DeleteFunc(entries, func(e policy.Entry) bool { return since != nil && e.At.Before(*since) })
 	if fold {
-		for _, line := range j.stream.Add(entries, r.Now()) {
+		for _, line := range j.stream.Add(entries, now) {
 			lines = append(lines, Line{j.SessionID, j.Name, line})
 		}
-		return lines, err
+		return lines
 	}
 	for _, e := range entries {
 		e.At = e.At.Local()
 		lines = append(lines, Line{j.SessionID, j.Name, report.Line{Entry: e}})
 	}
-	return lines, err
+	return lines
 }

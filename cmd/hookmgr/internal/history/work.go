@@ -27,9 +27,12 @@ type work struct {
 	claimed map[string]bool
 }
 
-// addWork gives each session its commits. What a checkout holds now goes to the session that worked there last.
-func addWork(sessions []report.Session, home string, now time.Time) {
-	w := work{git.NewReader(gitLimit), home, now, map[string]bool{}}
+func newWork(home string, now time.Time) work {
+	return work{git.NewReader(gitLimit), home, now, map[string]bool{}}
+}
+
+// addAll gives each session its commits. What a checkout holds now goes to the session that worked there last.
+func (w work) addAll(sessions []report.Session) {
 	latestFirst := make([]*report.Session, len(sessions))
 	for i := range sessions {
 		latestFirst[i] = &sessions[i]

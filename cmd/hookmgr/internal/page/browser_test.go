@@ -114,7 +114,30 @@ func TestBrowserDraws(t *testing.T) {
 			if blocked < 300 || !slices.IsSorted([]int{blocked, waiting, working, card}) {
 				t.Errorf("pixels: %d blocked, %d waiting, %d working, %d of the cards", blocked, waiting, working, card)
 			}
-			if *picture && c.name == "light" {
+		})
+	}
+}
+
+func TestBrowserDrawsShifts(t *testing.T) {
+	long := sample.LongShift(200, "Let the keyboard reach every control of the page, part")
+	for _, c := range []struct {
+		name   string
+		report report.Report
+		size   image.Point
+		dark   bool
+	}{
+		{"shift", sample.ShiftAndGoal(), image.Pt(1040, 2470), false}, {"shift-narrow", sample.ShiftAndGoal(), image.Pt(500, 2200), true},
+		{"200", long, image.Pt(1040, 2200), true}, {"200-narrow", long, image.Pt(500, 2600), false},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			shot := screenshot(t, c.name, c.report, c.size, c.dark)
+			counts := census(shot)
+			merged, parked := counts[rgb(0x2fa579)]+counts[rgb(0x2e9f76)], counts[rgb(0xdc4446)]+counts[rgb(0xee5d5f)]
+			// The bar shows that most tasks merged, and that some are parked.
+			if parked < 100 || merged < 4*parked {
+				t.Errorf("pixels: %d merged, %d parked", merged, parked)
+			}
+			if *picture && c.name == "shift" {
 				savePicture(t, shot, counts)
 			}
 		})
@@ -122,7 +145,10 @@ func TestBrowserDraws(t *testing.T) {
 }
 
 func TestBrowserTakesNoTextForMarkup(t *testing.T) {
-	dom := browse(t, sample.Long(2000, sample.Hostile), "--dump-dom")
+	r := sample.Long(2000, sample.Hostile)
+	r.Shifts = sample.LongShift(30, sample.Hostile).Shifts
+	r.Conclude()
+	dom := browse(t, r, "--dump-dom")
 	if strings.Contains(dom, "<script") || strings.Contains(dom, "<img") || !strings.Contains(dom, "<title>hookmgr report") ||
 		!strings.Contains(dom, "<h2><bdi>&lt;script&gt;") {
 		t.Errorf("the document is:\n%.8000s", dom)

@@ -1,5 +1,5 @@
 // Package page writes a report as one HTML page that loads nothing and runs no script. Its size depends
-// on the number of sessions, and not on the length of their journals.
+// on the number of sessions and tasks, and not on the length of their journals.
 package page
 
 import (
@@ -14,16 +14,17 @@ import (
 	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
-//go:embed page.html chart.html style.css
+//go:embed page.html shift.html chart.html style.css
 var files embed.FS
 
-// textLimit is the most runes of any one text that the page holds.
+// textLimit is the most runes of any one text that the page holds. A need joins several.
 const textLimit = 600
 
 // Render returns the page. The template escapes every value, and no control character gets past plain.Block.
 func Render(r report.Report) string {
 	page := template.Must(template.New("page.html").Funcs(template.FuncMap{
 		"line":     func(text string) string { return plain.Line(text, textLimit) },
+		"need":     func(text string) string { return plain.Line(text, 2*textLimit) },
 		"clock":    func(t time.Time) string { return report.Clock(t, r.At) },
 		"activity": report.ActivityOf,
 		"chart":    newChart,
@@ -58,10 +59,13 @@ func split(l report.List) parts {
 	return p
 }
 
-// periodOf is the time that one or more sessions span.
-func periodOf(sessions []report.Session) string {
+// periodOf is the time that a report's shifts and sessions span. It has at least one.
+func periodOf(r report.Report) string {
 	var ends []time.Time
-	for _, s := range sessions {
+	for _, s := range r.Shifts {
+		ends = append(ends, s.Started, s.To)
+	}
+	for _, s := range r.Sessions {
 		ends = append(ends, s.From, s.To)
 	}
 	return report.Period(slices.MinFunc(ends, time.Time.Compare), slices.MaxFunc(ends, time.Time.Compare))

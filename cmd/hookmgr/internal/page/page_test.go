@@ -10,7 +10,7 @@ import (
 )
 
 func TestUntrustedTextStaysText(t *testing.T) {
-	page := Render(sample.Long(200, sample.Hostile))
+	page := Render(sample.Long(200, sample.Hostile)) + Render(sample.LongShift(200, sample.Hostile))
 	for _, raw := range []string{"<script", "<img", "\x1b", "\a", "\u202e", "%!"} {
 		if strings.Contains(page, raw) {
 			t.Errorf("the page holds %q", raw)
@@ -22,7 +22,7 @@ func TestUntrustedTextStaysText(t *testing.T) {
 }
 
 func TestPageLoadsNothing(t *testing.T) {
-	page := Render(sample.Night())
+	page := Render(sample.Night()) + Render(sample.ShiftAndGoal())
 	for _, reference := range []string{"<script", "<link", "src=", "url(", "@import", "://"} {
 		if strings.Contains(page, reference) {
 			t.Errorf("the page holds %q", reference)
@@ -35,6 +35,14 @@ func TestSizeIsBounded(t *testing.T) {
 	t.Logf("%d bytes", len(page))
 	if len(page) > 250<<10 || strings.Contains(page, "NaN") {
 		t.Errorf("the page has %d bytes, or a figure that is no number", len(page))
+	}
+}
+
+func TestPageHasEveryTaskThatWasBegun(t *testing.T) {
+	page := Render(sample.LongShift(200, "part"))
+	// A tenth are left waiting, and one is skipped.
+	if rows, parked := strings.Count(page, "<tr><th><bdi>"), strings.Count(page, "&lt;instruction&gt;"); rows != 179 || parked != 9 {
+		t.Errorf("the page has %d rows, and commands for %d parked tasks", rows, parked)
 	}
 }
 

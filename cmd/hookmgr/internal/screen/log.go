@@ -64,7 +64,7 @@ func kindStyle(kind policy.EntryKind) style {
 	switch kind {
 	case policy.EntryAlert, policy.EntryFault, policy.EntryRefused:
 		return red
-	case policy.EntryOutage, policy.EntryLimit, policy.EntryHeld, policy.EntryDenied, policy.EntryQuestion:
+	case policy.EntryOutage, policy.EntryLimit, policy.EntryHeld, policy.EntryDenied, policy.EntryApproval, policy.EntryQuestion:
 		return yellow
 	case policy.EntryStarted, policy.EntryObjective, policy.EntryCommand, policy.EntryEnded:
 		return bold

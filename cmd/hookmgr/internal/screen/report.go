@@ -15,15 +15,22 @@ import (
 // The terminal shows so many of a list's items, and so many lines of a quotation.
 const listed, quoted = 8, 10
 
-// Report is the morning report: the verdict, what needs the operator, then each session.
+// Report is the morning report: the verdict, what needs the operator, then each shift and session.
 func (s Screen) Report(r report.Report) string {
 	out := sheet{Screen: s}
-	if len(r.Sessions)+len(r.Needs) > 0 {
+	if !r.Empty() || len(r.Needs) > 0 {
 		out.needs(r)
+	}
+	for i := range r.Shifts {
+		out.line()
+		out.shiftSection(&r.Shifts[i])
 	}
 	for i := range r.Sessions {
 		out.line()
 		out.session(&r.Sessions[i])
+	}
+	if rules := r.AllowRules(); rules.Text != "" {
+		out.commands("", rules)
 	}
 	if len(r.Faults) > 0 {
 		out.list(r.FaultList(), "")
@@ -38,24 +45,36 @@ func (s *sheet) needs(r report.Report) {
 		st = green
 	}
 	s.line(s.paint(st, plain.Line(r.Verdict, len(r.Verdict))))
-	for _, need := range r.Needs {
-		s.hang(red, "  ! ", red, fit(need.Name, 30)+": "+need.Text)
+	for _, run := range r.Runs() {
+		for _, need := range run.Shown {
+			s.hang(red, "  ! ", red, fit(need.Name, 30)+": "+need.Text)
+			s.verbatim("      ", need.Command)
+		}
+		if len(run.Rest) > 0 {
+			s.hang(red, "  … ", red, run.More()+", which --html and --json show")
+		}
 	}
 }
 
+func label(name string) string { return "  " + pad(name, labelCells) }
+
+func (s *sheet) field(name string, st style, text string) { s.hang(dim, label(name), st, text) }
+
+func (s *sheet) heading(name, aside, project string) {
+	s.line(s.paint(bold, fit(name, s.Width/2)), s.paint(dim, " ("+aside+")  "+fitEnd(s.path(project), s.Width/2-14)))
+}
+
 func (s *sheet) session(r *report.Session) {
-	label := func(name string) string { return "  " + pad(name, labelCells) }
-	field := func(name string, st style, text string) { s.hang(dim, label(name), st, text) }
-	s.line(s.paint(bold, fit(r.Name, s.Width/2)), s.paint(dim, " (#"+fit(plain.ShortID(r.SessionID), 8)+")  "+fitEnd(s.path(r.Project), s.Width/2-14)))
+	s.heading(r.Name, "#"+fit(plain.ShortID(r.SessionID), 8), r.Project)
 	if r.Objective != "" {
-		field("Objective", normal, plain.Line(r.Objective, 400))
+		s.field("Objective", normal, plain.Line(r.Objective, 400))
 	}
-	field("Now", stateStyle(r.State), strings.TrimSuffix(string(r.State)+": "+r.Reason, ": "))
+	s.field("Now", stateStyle(r.State), strings.TrimSuffix(string(r.State)+": "+r.Reason, ": "))
 	for _, f := range r.Outcome(s.Now) {
-		field(f.Label, normal, f.Text)
+		s.field(f.Label, normal, f.Text)
 		s.quote(label("")+"│ ", f.Quote)
 	}
-	field("Period", normal, report.Period(r.From, r.To))
+	s.field("Period", normal, report.Period(r.From, r.To))
 	strip := s.paint(dim, label("Timeline"))
 	for _, slot := range r.Slots(max(min(s.Width, 100)-labelCells-2, 1)) {
 		strip += s.glyph(slot.Activity)
@@ -68,18 +87,26 @@ func (s *sheet) session(r *report.Session) {
 	}
 	figures := r.Figures()
 	work := len(figures) - 3
-	field("Work", normal, join(figures[:work]...))
-	field("Events", normal, join(figures[work:]...))
+	s.field("Work", normal, join(figures[:work]...))
+	s.field("Events", normal, join(figures[work:]...))
 	for _, list := range r.Lists() {
 		s.list(list, "  ")
 	}
-	for _, command := range r.Commands {
+	s.commands("  ", r.Commands...)
+}
+
+func (s *sheet) commands(indent string, commands ...report.Command) {
+	for _, command := range commands {
 		s.line()
-		s.hang(normal, "  ", bold, command.Does)
-		// A command is neither wrapped nor cut, so that it can be copied.
-		for line := range strings.Lines(plain.Block(command.Text)) {
-			s.line("    ", strings.TrimSuffix(line, "\n"))
-		}
+		s.hang(normal, indent, bold, command.Does)
+		s.verbatim(indent+"  ", command.Text)
+	}
+}
+
+// verbatim neither wraps nor cuts a text, so that it can be copied.
+func (s *sheet) verbatim(indent, text string) {
+	for line := range strings.Lines(plain.Block(text)) {
+		s.line(indent, strings.TrimSuffix(line, "\n"))
 	}
 }
 

@@ -72,6 +72,8 @@ func fitted(s Screen, text string) map[string]string {
 		"detail":     s.Detail(views(text)[1], config.Config{Rules: config.Rules{Text: text}}, lines(text)),
 		"statusline": statusLines,
 		"report":     s.Report(sample.Night()),
+		"shift":      s.Report(sample.ShiftAndGoal()),
+		"longshift":  s.Report(sample.LongShift(24, text)),
 		"long":       s.Report(sample.Long(100, text)),
 		"sessions": s.Sessions([]Running{
 			{"7c1e94b2-5d0a", "billing-api", "billing", "/home/dev/src/billing/services/api", "claude-opus-4-6", turn.StatusBusy, true},
@@ -120,7 +122,7 @@ func TestAnyTextFitsAndStaysText(t *testing.T) {
 		for name, got := range fitted(s, text) {
 			for line := range strings.Lines(got) {
 				// The verdict is one line, and a command has to stay whole to be copied.
-				whole := strings.HasPrefix(line, "Needs you: ") || strings.HasPrefix(line, "    git -C ")
+				whole := strings.HasPrefix(line, "Needs you: ") || strings.HasPrefix(line, "    git -C ") || strings.HasPrefix(line, "      hookmgr ")
 				if displaywidth.String(line) > s.Width && !whole {
 					t.Fatalf("%s has a line that is too wide: %s", name, line)
 				}

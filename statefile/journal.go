@@ -8,7 +8,10 @@ import (
 	"io/fs"
 	"math"
 	"os"
+	"slices"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/hookmgr/hookmgr/policy"
 )
@@ -92,6 +95,9 @@ func (st Store) ReadJournal(journal string, each func(policy.Entry)) error {
 
 // Mark is how far a journal has been read. The zero Mark is its beginning.
 type Mark struct {
+	// Brief asks for only the time, kind and text of decisions, which is several times as fast.
+	Brief bool
+
 	file    fs.FileInfo
 	offset  int64
 	partial bool
@@ -111,10 +117,10 @@ func (st Store) JournalEnd(journal string) ([]policy.Entry, error) {
 	return st.readBack(journal, &Mark{}, endSize)
 }
 
-// FollowEnd returns the entries in a journal's last bytes, and the mark after them.
-func (st Store) FollowEnd(journal string, size int64) (entries []policy.Entry, mark Mark, err error) {
-	entries, err = st.readBack(journal, &mark, size)
-	return entries, mark, err
+// FollowEnd returns the entries in a journal's last bytes, wherever the mark was, and moves the mark past them.
+func (st Store) FollowEnd(journal string, mark *Mark, size int64) ([]policy.Entry, error) {
+	*mark = Mark{Brief: mark.Brief}
+	return st.readBack(journal, mark, size)
 }
 
 // readBack reads a journal from its end back to a mark, or for at most limit bytes, and moves the mark to the end.
@@ -145,21 +151,29 @@ func (st Store) readBack(journal string, mark *Mark, limit int64) (entries []pol
 			return nil, err
 		}
 		whole := data[:bytes.LastIndexByte(data, '\n')+1]
-		entries = append(decodeEntries(whole), entries...)
+		entries = append(decodeEntries(whole, mark.Brief), entries...)
 		end = cmp.Or(end, Mark{file: info, offset: start + int64(len(whole))})
 		if limit -= int64(len(data)); marked || limit == 0 {
 			break
 		}
 	}
-	end.partial = limit == 0
+	end.Brief, end.partial = mark.Brief, limit == 0
 	*mark = end
 	return entries, nil
 }
 
 // decodeEntries passes over an entry that is cut short, by a full disk or by where the reading began,
 // but not over the one that was appended to its line.
-func decodeEntries(data []byte) (entries []policy.Entry) {
+func decodeEntries(data []byte, brief bool) (entries []policy.Entry) {
+	entries = slices.Grow(entries, bytes.Count(data, []byte("\n")))
 	for line := range bytes.Lines(data) {
+		if brief && gjson.ValidBytes(line) {
+			kind := policy.EntryKind(gjson.GetBytes(line, "kind").Str)
+			if at, err := time.Parse(time.RFC3339, gjson.GetBytes(line, "at").Str); err == nil && !at.IsZero() && kind != "" && !kind.Observed() {
+				entries = append(entries, policy.Entry{At: at, Kind: kind, Text: gjson.GetBytes(line, "text").Str})
+			}
+			continue
+		}
 		for _, start := range [...]int{0, max(bytes.LastIndex(line, []byte(entryStart)), 0)} {
 			var entry policy.Entry
 			if json.Unmarshal(line[start:], &entry) == nil && entry.Kind != "" && !entry.At.IsZero() {

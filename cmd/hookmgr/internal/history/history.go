@@ -139,6 +139,7 @@ func Read(r *hookrt.Runtime, journals []Journal, since *time.Time, fold bool) ([
 	read, errs := make([][]Line, len(journals)), make([]error, len(journals))
 	inParallel(len(journals), func(i int) {
 		var entries []policy.Entry
+		journals[i].mark.Brief = fold
 		entries, errs[i] = r.Store.FollowJournal(journals[i].Journal, &journals[i].mark)
 		read[i] = journals[i].lines(entries, since, fold, r.Now())
 	})

@@ -2,6 +2,7 @@ package history
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"time"
 
@@ -11,8 +12,9 @@ import (
 )
 
 const (
-	// firstWindow is how many bytes of a journal's end are read at first. Each further try reads growth times as many.
-	firstWindow, growth = 2 << 10, 8
+	// firstWindow is how many bytes of a journal's end are read at first. Each further try reads growth times as many, and
+	// the one after lastWindow reads it all: a repeat that long may go back to the start.
+	firstWindow, growth, lastWindow = 2 << 10, 8, 1 << 20
 	// cutLines are at the start of a window, where a repeat may have been cut short.
 	cutLines = 8
 )
@@ -22,7 +24,7 @@ func Tail(r *hookrt.Runtime, journals []Journal, since *time.Time, fold bool, n 
 	ends, errs := make([]time.Time, len(journals)), make([]error, len(journals))
 	order := make([]int, len(journals))
 	inParallel(len(journals), func(i int) {
-		order[i] = i
+		order[i], journals[i].mark.Brief = i, fold
 		errs[i] = journals[i].readBack(r, func(entries []policy.Entry) bool {
 			for _, e := range entries {
 				if e.At.After(ends[i]) {
@@ -64,8 +66,10 @@ func Tail(r *hookrt.Runtime, journals []Journal, since *time.Time, fold bool, n 
 // readBack offers ever more of a journal's end, until that is enough or all of it.
 func (j *Journal) readBack(r *hookrt.Runtime, enough func([]policy.Entry) bool) error {
 	for size := int64(firstWindow); ; size *= growth {
-		entries, mark, err := r.Store.FollowEnd(j.Journal, size)
-		if j.mark = mark; err != nil || enough(entries) || !mark.Partial() {
+		if size > lastWindow {
+			size = math.MaxInt64
+		}
+		if entries, err := r.Store.FollowEnd(j.Journal, &j.mark, size); err != nil || enough(entries) || !j.mark.Partial() {
 			return err
 		}
 	}

@@ -8,23 +8,27 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/policy"
+	"github.com/hookmgr/hookmgr/policy/goal"
+	"github.com/hookmgr/hookmgr/policy/note"
 	"github.com/hookmgr/hookmgr/policy/place"
+	"github.com/hookmgr/hookmgr/policy/plan"
 	"github.com/hookmgr/hookmgr/policy/settings"
+	"github.com/hookmgr/hookmgr/policy/shift"
 	"github.com/hookmgr/hookmgr/statefile"
 )
 
-// BenchmarkCommand holds each of the operator's commands on a large input against the same on one night of one session.
+// BenchmarkCommand holds each of the operator's commands on a large input against the same on one night of one session and five tasks.
 func BenchmarkCommand(b *testing.B) {
-	small := nightMachine(b, func(*machine) {})
 	for _, input := range []struct {
 		name string
 		grow func(*machine)
-	}{{"a month", growMonth}, {"1000 sessions", growSessions}, {"100000 files", growRepository}} {
+	}{{"a month", growMonth}, {"1000 sessions", growSessions}, {"100000 files", growRepository}, {"2000 tasks", func(m *machine) { m.shift(2000) }}} {
 		b.Run(input.name, func(b *testing.B) {
-			large := nightMachine(b, input.grow)
+			small, large := nightMachine(b, func(*machine) {}), nightMachine(b, input.grow)
 			for _, command := range [][2]string{
 				{"status", "shop"}, {"report", "Take it back"}, {"report --json", `"take-back"`}, {"report --html", "Take it back"},
-				{"report --since 720h", "Take it back"}, {"log", "started"}, {"log -n 20", "started"}, {"sessions", "shop"}, {"tick", ""}, {"doctor", "Ready"},
+				{"report --since 720h", "Take it back"}, {"log", "started"}, {"log -n 20", "started"}, {"sessions", "shop"},
+				{"tasks", "Add part 5"}, {"tasks plan.md", "Add part 5"}, {"approvals", "No request"}, {"tick", ""}, {"doctor", "Ready"},
 			} {
 				b.Run(command[0], func(b *testing.B) {
 					r := row{name: b.Name(), against: "one night"}
@@ -52,10 +56,11 @@ func BenchmarkCommand(b *testing.B) {
 
 func (m *machine) store() statefile.Store { return statefile.Store{Dir: m.StateDir()} }
 
-// nightMachine has last night's journal, and a goal that has made a commit and left a file.
+// nightMachine has last night's journal and shift, and a goal that has made a commit and left a file.
 func nightMachine(b *testing.B, grow func(*machine)) *machine {
 	m := newMachine(b)
 	m.journal("last-night", m.project, time.Now().Add(-12*time.Hour), 8*time.Hour)
+	m.shift(5)
 	grow(m)
 	m.open("").manage()
 	m.WriteFile(m.project+"/tax.go", "package shop")
@@ -79,6 +84,32 @@ func (m *machine) journal(id, project string, from time.Time, length time.Durati
 	entries = append(entries, policy.Entry{At: from.Add(length), Kind: policy.EntryEnded, Text: "the goal ended: its end time has come", State: policy.Ended, Spent: spent})
 	check(m.b, m.store().Describe(&policy.Session{ID: id, Place: place.Place{Project: project}}))
 	check(m.b, m.store().Append(id, entries))
+}
+
+// shift writes a plan of so many tasks in a row, and the shift that has merged them, with a journal for each worker.
+func (m *machine) shift(tasks int) {
+	var text strings.Builder
+	for i := range tasks {
+		fmt.Fprintf(&text, "## Task %d: Add part %[1]d\n\n%s.\n\n- [ ] Write it\n- [ ] Test it\n\n", i+1, objective)
+	}
+	m.WriteFile(m.project+"/plan.md", text.String())
+	p, err := plan.Read(text.String(), false)
+	check(m.b, err)
+	head, began := strings.TrimSpace(m.Command(m.project, "git", "rev-parse", "HEAD").Must()), time.Now().Add(-12*time.Hour)
+	m.Command(m.project, "git", "branch", "-f", "hookmgr/plan").Must()
+	_, err = m.store().EditShift("shop-00000000", func(s *shift.Shift) error {
+		s.Tasks, s.Site = nil, shift.Site{Project: m.project, Repository: m.project + "/.git", Trees: m.Home + "/trees", Plan: "plan.md", Branch: "hookmgr/plan", Base: head}
+		s.Adopt(p, shift.Options{Check: "true", Workers: 1, Until: began.Add(8 * time.Hour)}, nil, began)
+		s.Standing, s.Why, s.Since = goal.Ended, note.NothingLeft.With(), s.Until
+		for i := range s.Tasks {
+			t := &s.Tasks[i]
+			t.State, t.Key, t.Session, t.Took = shift.Merged, t.ID+"-0000", fmt.Sprintf("task-%08x", i), 6*time.Minute
+			t.Candidate = &shift.Candidate{Commit: head, Stat: shift.Stat{Files: 2, Insertions: 40}}
+			m.journal(t.Session, s.Tree(t), began.Add(time.Duration(i)*10*time.Second), t.Took)
+		}
+		return nil
+	})
+	check(m.b, err)
 }
 
 // growMonth adds three goals for each of 30 nights, and one that ran through them all.

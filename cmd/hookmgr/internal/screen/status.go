@@ -42,7 +42,9 @@ func (s Screen) Status(views []wording.View) string {
 			if cost := wording.Cost(v.CostUSD, v.Quota); cost != "" {
 				v.Objective = cost + " · " + v.Objective
 			}
-			out.line("  ", fit(v.Objective, s.Width-2))
+			if v.Objective != "" {
+				out.line("  ", fit(v.Objective, s.Width-2))
+			}
 			if !report.Explains(needs, v.Reason) {
 				out.line("  ", s.paint(dim, fit("↳ "+v.Reason, s.Width-2)))
 			}

@@ -57,7 +57,7 @@ func (c installCmd) Run(r *hookrt.Runtime) error {
 	if _, err := exec.LookPath("hookmgr"); err != nil {
 		printf("Note: the hooks will work, but your shell does not find hookmgr. For that: export PATH=\"$HOME/%s:$PATH\"", path.Dir(hooks.BinaryPath))
 	}
-	printf("Start Claude Code and type: /manage <objective>")
+	printf("In a project: hookmgr start <objective>, or hookmgr shift <plan>. In Claude Code: /manage <objective>")
 	return nil
 }
 

@@ -100,7 +100,7 @@ var sentences = map[note.Kind]string{
 	note.OutageAlert:       "the API has been failing since $time ($1). It is tried once a minute.",
 	note.RefusalsAlert:     "the API keeps refusing, and that needs you ($1). It is tried every $length.",
 	note.LimitAlert:        "a usage limit was reached. Work goes on at $time. | a usage limit was reached, with no reset time. It is tried every $length.",
-	note.BlockedAlert:      "the agent says that it is blocked, and is tried again at $time: $1",
+	note.BlockedAlert:      "the agent says that it is blocked: $1 (next try at $time)",
 	note.NoProgressAlert:   "$count cycles in a row did nothing new. The last failure: $1. The goal stands, and is tried after $length, then less often. | $count cycles in a row did nothing new. The goal stands, and is tried after $length, then less often.",
 	note.CheckInsAlert:     "$count check-ins in a row did nothing new, while background work runs ($1).",
 	note.LoopAlert:         "a turn was halted, because its calls went on giving nothing new. The last failure: $1. The goal stands, and is tried after $length. | a turn was halted, because its calls went on giving nothing new. The goal stands, and is tried after $length, then less often.",

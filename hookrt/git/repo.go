@@ -101,10 +101,38 @@ func (r Repo) Has(history, commit string) (bool, error) {
 	return has, err
 }
 
-// History lists the commits after base, up to tip.
-func (r Repo) History(base, tip string) ([]string, error) {
-	commits, err := r.line(r.Project, "rev-list", tip, "^"+base, "--")
-	return strings.Fields(commits), err
+// Line is a branch as it is now, with the commits that it has had and has lost.
+type Line struct {
+	Tip     string
+	Dropped []string
+}
+
+// Line reads a branch, by its reflog and by commits that a deleted branch of that name had. It has no tip if there is no such branch.
+func (r Repo) Line(branch string, former []string) (line Line, err error) {
+	if line.Tip, err = r.Tip(branch); line.Tip == "" {
+		return line, err
+	}
+	logged, err := r.git(r.Project, "", "rev-list", "--walk-reflogs", ref(branch), "--")
+	if err == nil {
+		logged, err = r.git(r.Project, "^"+line.Tip+"\n"+logged+strings.Join(former, "\n"), "rev-list", "--ignore-missing", "--stdin")
+	}
+	line.Dropped = strings.Fields(logged)
+	return line, err
+}
+
+// Absorbed reports whether a commit is in a history, as it is or by a later message that has its subject, as after a rebase or a squash.
+func (r Repo) Absorbed(history, commit string) bool {
+	if has, err := r.Has(history, commit); has || err != nil {
+		return has
+	}
+	subject, _ := r.line(r.Project, "rev-list", "-1", "--no-commit-header", "--format=%s", commit, "--")
+	later, _ := r.line(r.Project, "rev-list", "--no-commit-header", "--format=%B", history, "^"+commit, "--")
+	for line := range strings.Lines(later) {
+		if strings.TrimLeft(strings.TrimSpace(line), "* ") == subject && subject != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // ValidBranch reports whether a name can be a branch's, and be typed as one.
@@ -115,7 +143,7 @@ func (r Repo) ValidBranch(name string) bool {
 
 // Move moves a branch if it is still at a commit, or with none makes it.
 func (r Repo) Move(branch, from, to string) error {
-	_, err := r.line(r.Project, "update-ref", "-m", "hookmgr", ref(branch), to, from)
+	_, err := r.line(r.Project, "update-ref", "--create-reflog", "-m", "hookmgr", ref(branch), to, from)
 	return err
 }
 
@@ -140,8 +168,10 @@ func (r Repo) UnlockTree(tree string) {
 }
 
 // Uncommitted lists the files of the operator's checkout that differ from its commit.
-func (r Repo) Uncommitted() (paths []string, err error) {
-	entries, err := r.list(r.Project, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+func (r Repo) Uncommitted() ([]string, error) { return r.status(r.Project) }
+
+func (r Repo) status(dir string, options ...string) (paths []string, err error) {
+	entries, err := r.list(dir, append([]string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"}, options...)...)
 	for _, entry := range entries {
 		paths = append(paths, entry[3:])
 	}

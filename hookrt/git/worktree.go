@@ -1,10 +1,12 @@
 package git
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,6 +40,29 @@ func (r Repo) add(tree string, at ...string) error {
 	})
 }
 
+// restore makes a worktree again of a folder that git has lost, or that is gone. The files in it stay, and the branch supplies the rest.
+func (r Repo) restore(tree, branch string) error {
+	spare := tree + ".new"
+	if err := cmp.Or(os.MkdirAll(tree, 0o777), r.forget(tree), r.add(spare, "--detach", ref(branch))); err != nil {
+		return err
+	}
+	if err := r.each(spare, []string{"read-tree", "HEAD"}); err != nil {
+		return err
+	}
+	missing, err := r.git(spare, "", "--work-tree="+tree, "ls-files", "-z", "--deleted")
+	if err == nil {
+		_, err = r.git(spare, missing, "--work-tree="+tree, "checkout-index", "-z", "--stdin")
+	}
+	if err != nil {
+		return err
+	}
+	// This comes last, so that a kill leaves no worktree whose missing files pass for deleted.
+	return r.locked(func() error {
+		record := gitDir(spare)
+		return cmp.Or(os.Rename(spare+"/.git", tree+"/.git"), os.WriteFile(record+"/gitdir", []byte(tree+"/.git\n"), 0o666), os.Remove(spare))
+	})
+}
+
 // Reset gives a worktree's branch and tracked files the state of a commit.
 func (r Repo) Reset(tree, commit string) error {
 	if err := r.owns(tree); err != nil {
@@ -54,7 +79,12 @@ func (r Repo) Fresh(tree, commit string) error {
 		}
 		r.UnlockTree(tree)
 		// A check may have left the tree on a branch.
-		return r.each(tree, []string{"update-ref", "--no-deref", "HEAD", commit}, []string{"reset", "-q", "--hard"}, []string{"clean", "-q", "-ffdx"})
+		clean := []string{"clean", "-q", "-ffdx"}
+		err := r.each(tree, []string{"update-ref", "--no-deref", "HEAD", commit}, []string{"reset", "-q", "--hard"}, clean)
+		for _, inner := range r.within(tree) {
+			err = cmp.Or(err, r.each(filepath.Join(tree, inner), clean))
+		}
+		return err
 	}
 	if renew() == nil {
 		return nil
@@ -79,6 +109,10 @@ func (r Repo) Remove(tree string) error {
 			return err
 		}
 	}
+	return r.forget(tree)
+}
+
+func (r Repo) forget(tree string) error {
 	return r.locked(func() (err error) {
 		for _, record := range r.records() {
 			// One that a kill has left half made or half removed names no folder.
@@ -134,7 +168,7 @@ func (r Repo) Included() ([]string, error) {
 
 // Furnish gives a worktree its submodules, and copies of the operator's included files. No link leads a copy out of either checkout.
 func (r Repo) Furnish(tree string, included []string) error {
-	if err := r.submodules(tree, r.Project); err != nil || len(included) == 0 {
+	if err := r.cloneSubmodules(tree, r.Project); err != nil || len(included) == 0 {
 		return err
 	}
 	from, err := os.OpenRoot(r.Project)
@@ -181,29 +215,54 @@ func copyFile(from, to *os.Root, path string) error {
 	return errors.Join(err, copied.Close())
 }
 
-// submodules clones each from the operator's own copy where there is one, which needs no network and no credential.
-func (r Repo) submodules(tree, theirs string) error {
-	if _, err := os.Lstat(tree + "/.gitmodules"); err != nil {
-		return nil
+// submodules yields the key of each of a checkout's submodules in git's settings, and its path.
+func (r Repo) submodules(tree string) iter.Seq2[string, string] {
+	return func(yield func(key, path string) bool) {
+		if _, err := os.Lstat(tree + "/.gitmodules"); err != nil {
+			return
+		}
+		listed, _ := r.list(tree, "config", "-z", "--file", ".gitmodules", "--get-regexp", `^submodule\..*\.path$`)
+		for _, entry := range listed {
+			key, path, _ := strings.Cut(entry, "\n")
+			staged, _ := r.line(tree, "ls-files", "--stage", "--", path)
+			// A link in its place could lead out of the checkout.
+			direct := strings.HasPrefix(files.Real(filepath.Join(tree, path)), files.Real(tree)+"/")
+			if direct && strings.HasPrefix(staged, "160000") && !yield(strings.TrimSuffix(key, ".path"), path) {
+				return
+			}
+		}
 	}
-	listed, _, err := r.asks(tree, "config", "-z", "--file", ".gitmodules", "--get-regexp", `^submodule\..*\.path$`)
-	if err != nil {
-		return err
+}
+
+// within lists the submodules that are checked out in a checkout, at any depth.
+func (r Repo) within(tree string) (paths []string) {
+	for _, path := range r.submodules(tree) {
+		if _, err := os.Lstat(filepath.Join(tree, path, ".git")); err == nil {
+			paths = append(paths, path)
+			for _, deeper := range r.within(filepath.Join(tree, path)) {
+				paths = append(paths, path+"/"+deeper)
+			}
+		}
 	}
-	for entry := range strings.SplitSeq(listed, "\x00") {
-		key, path, _ := strings.Cut(entry, "\n")
-		if staged, _ := r.line(tree, "ls-files", "--stage", "--", path); !filepath.IsLocal(path) || !strings.HasPrefix(staged, "160000") {
-			continue
+	return paths
+}
+
+// cloneSubmodules takes each from the operator's own copy, which needs no network and no credential. One that the operator
+// does without is left out if its address does not answer.
+func (r Repo) cloneSubmodules(tree, theirs string) error {
+	for key, path := range r.submodules(tree) {
+		// --init would write to the settings that the operator's checkout shares.
+		update := []string{"-c", key + ".active=true", "submodule", "-q", "update", "--force", "--checkout", "--", path}
+		source := filepath.Join(theirs, path)
+		_, unused := os.Stat(source + "/.git")
+		if unused == nil {
+			update = append([]string{"-c", key + ".url=" + source, "-c", "protocol.file.allow=always"}, update...)
 		}
-		name, source := strings.TrimSuffix(key, ".path"), filepath.Join(theirs, path)
-		update := []string{"submodule", "-q", "update", "--force", "--checkout", "--init", "--", path}
-		if _, err := os.Stat(source + "/.git"); err == nil {
-			update = append([]string{"-c", name + ".url=" + source, "-c", "protocol.file.allow=always"}, update...)
+		err := r.each(tree, update)
+		if err == nil {
+			err = r.cloneSubmodules(filepath.Join(tree, path), source)
 		}
-		if err := r.each(tree, update); err != nil {
-			return err
-		}
-		if err := r.submodules(filepath.Join(tree, path), source); err != nil {
+		if err != nil && unused == nil {
 			return err
 		}
 	}

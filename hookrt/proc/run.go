@@ -13,6 +13,8 @@ import (
 	"syscall"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/hookmgr/hookmgr/policy/plain"
 )
 
@@ -87,18 +89,33 @@ func (c Command) run(stdout, stderr io.Writer) error {
 	if c.Limit != 0 {
 		defer time.AfterFunc(c.Limit, cancel).Stop()
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-		cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+		cmd.Cancel = func() error { return endSession(cmd.Process.Pid) }
 	}
 	// What the command leaves running may hold its output open.
 	cmd.WaitDelay = 200 * time.Millisecond
 	switch err := cmd.Run(); {
 	case err == nil, errors.Is(err, exec.ErrWaitDelay):
 		return nil
+	case c.Context != nil && c.Context.Err() != nil:
+		return errors.New("it was interrupted")
 	case ctx.Err() != nil:
 		return fmt.Errorf("it was stopped at its time limit of %s", c.Limit)
 	default:
 		return err
 	}
+}
+
+// endSession kills a leader's process group, and the groups that job control or timeout(1) has made in its session.
+func endSession(leader int) error {
+	// While its own group lives, the leader's id is no other process's.
+	for _, pid := range pids() {
+		if session, _ := unix.Getsid(pid); session == leader {
+			if group, _ := unix.Getpgid(pid); group > 1 && group != leader {
+				_ = syscall.Kill(-group, syscall.SIGKILL)
+			}
+		}
+	}
+	return syscall.Kill(-leader, syscall.SIGKILL)
 }
 
 type tail []byte

@@ -48,7 +48,7 @@ func (w Trees) check(tree string) (*Failure, error) {
 	}
 	for _, command := range []string{w.Shift.Setup, w.Shift.Check} {
 		if output := w.run(tree, command); output != nil {
-			return &Failure{command, *output}, nil
+			return &Failure{command, *output}, w.Repo.Context.Err()
 		}
 	}
 	return nil, nil
@@ -58,7 +58,7 @@ func (w Trees) check(tree string) (*Failure, error) {
 func (w Trees) Check(commit string) (failed *string, err error) {
 	err = w.inCheckTree(commit, func(tree string) error {
 		failure, err := w.check(tree)
-		if failure != nil {
+		if failure != nil && err == nil {
 			failed = &failure.Output
 		}
 		return err
@@ -73,7 +73,7 @@ func (w Trees) Try(commit string) (byproducts map[string]string, failure *Failur
 		if failure, err = w.check(tree); failure != nil || err != nil {
 			return err
 		}
-		changes, err := w.Repo.Stage(tree)
+		changes, err := w.Repo.Stage(tree, commit)
 		for _, c := range changes {
 			byproducts[c.Path] = c.After
 		}

@@ -3,6 +3,7 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,31 +31,32 @@ type Trees struct {
 	Echo io.Writer
 }
 
-func (w Trees) tip() (string, error) {
-	tip, err := w.Repo.Tip(w.Shift.Site.Branch)
-	if err == nil && tip == "" {
+func (w Trees) line() (git.Line, error) {
+	line, err := w.Repo.Line(w.Shift.Site.Branch, w.Inputs.Former)
+	if err == nil && line.Tip == "" {
 		err = fmt.Errorf("the branch %s is gone. Running the same `hookmgr shift` makes it again", w.Shift.Site.Branch)
 	}
-	return tip, err
+	return line, err
 }
 
-// Prepare makes a task's worktree, and returns the files that are in conflict there.
+// Prepare makes a task's worktree, and returns the files that have newly come into conflict there.
 func (w Trees) Prepare(t *shift.Task) (conflicts []string, err error) {
 	tree, branch := w.Shift.Tree(t), w.Shift.Branch(t)
 	w.unlock(t)
-	tip, err := w.tip()
+	line, err := w.line()
 	if err != nil {
 		return nil, err
 	}
 	if own, err := w.Repo.Tip(branch); err != nil {
 		return nil, err
 	} else if own == "" {
-		if err := w.Repo.Move(branch, "", tip); err != nil {
+		if err := w.Repo.Move(branch, "", line.Tip); err != nil {
 			return nil, err
 		}
 	}
+	var nested []string
 	if t.Kept && exists(tree) {
-		if _, err = w.save(t); err == nil {
+		if nested, err = w.save(t, line); err == nil {
 			err = w.Repo.Reset(tree, "HEAD")
 		}
 	} else {
@@ -63,27 +65,33 @@ func (w Trees) Prepare(t *shift.Task) (conflicts []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	bases := []string{tip}
+	var bases []git.Line
 	for _, carried := range w.Shift.Landing(t) {
 		if carried != t {
-			bases = append(bases, "refs/heads/"+w.Shift.Branch(carried))
+			bases = append(bases, git.Line{Tip: "refs/heads/" + w.Shift.Branch(carried)})
 		}
 	}
-	for _, base := range bases {
+	for _, base := range append(bases, line) {
 		_, more, err := w.Repo.Merge(tree, base)
 		if err != nil {
 			return nil, err
 		}
 		conflicts = append(conflicts, more...)
 	}
-	if err := w.Repo.Furnish(tree, w.Inputs.Included); err != nil {
+	// A killed process may have made the merges.
+	marked, err := w.Repo.Marked("refs/heads/"+branch, line.Tip, nil)
+	if err == nil && len(nested) == 0 {
+		err = w.Repo.Furnish(tree, w.Inputs.Included)
+	}
+	if err != nil {
 		return nil, err
 	}
-	// A conflict can be why setup fails, and only the worker can mend it. So can an earlier worker's change.
-	if output := w.run(tree, w.Shift.Setup); output != nil && len(conflicts) == 0 && t.Session == "" {
+	conflicts = slices.Compact(slices.Sorted(slices.Values(append(conflicts, marked...))))
+	// A conflict can be why setup fails, and only the worker can mend it. So can another worker's change.
+	if output := w.run(tree, w.Shift.Setup); output != nil && len(conflicts)+len(bases) == 0 && t.Session == "" {
 		return nil, fmt.Errorf("setup: %s", shift.Gist(*output))
 	}
-	return conflicts, nil
+	return slices.DeleteFunc(conflicts, func(path string) bool { return slices.Contains(t.Conflicts(), path) }), nil
 }
 
 // unlock is for the steps in which a task's worker is at rest or gone, so that a lock there is a killed process's.
@@ -98,9 +106,9 @@ func exists(path string) bool {
 }
 
 // save commits what a worker has left to the task's branch, without what is not its work.
-func (w Trees) save(t *shift.Task) (nested []string, err error) {
+func (w Trees) save(t *shift.Task, line git.Line) (nested []string, err error) {
 	w.unlock(t)
-	return w.Repo.Save(w.Shift.Tree(t), w.Shift.Branch(t), shift.Unfinished(t), func(c git.Change) bool {
+	return w.Repo.Save(w.Shift.Tree(t), w.Shift.Branch(t), shift.Unfinished(t), line, func(c git.Change) bool {
 		if c.Path == w.Shift.Site.Plan && c.Before != "" && c.After != "" {
 			before, _ := w.Repo.Content(c.Before)
 			after, err := w.Repo.Content(c.After)
@@ -111,14 +119,19 @@ func (w Trees) save(t *shift.Task) (nested []string, err error) {
 			return byproduct && made == c.After && made != ""
 		}
 		_, included := slices.BinarySearch(w.Inputs.Included, c.Path)
-		return included || byproduct && !strings.Contains(t.Title+" "+w.Inputs.Texts[t.ID], path.Base(c.Path))
+		names := func(t *shift.Task) bool { return strings.Contains(t.Title+" "+w.Inputs.Texts[t.ID], path.Base(c.Path)) }
+		return included || c.Path == w.Shift.Site.Plan || byproduct && (c.Nested || !slices.ContainsFunc(w.Shift.Landing(t), names))
 	})
 }
 
 // Merge saves a task's work, merges the tip into it away from the worker, and makes the commit that would land.
 func (w Trees) Merge(t *shift.Task) (work shift.Work, conflicts []string, err error) {
+	line, err := w.line()
+	if work.Tip = line.Tip; err != nil {
+		return work, nil, err
+	}
 	if t.Attempt != nil {
-		if work.Nested, err = w.save(t); err != nil {
+		if work.Nested, err = w.save(t, line); err != nil {
 			return work, nil, err
 		}
 	}
@@ -128,14 +141,12 @@ func (w Trees) Merge(t *shift.Task) (work shift.Work, conflicts []string, err er
 	} else if saved == "" {
 		return work, nil, fmt.Errorf("the branch %s is gone", w.Shift.Branch(t))
 	}
-	if work.Tip, err = w.tip(); err != nil {
+	work.Merged = saved
+	if work.Unresolved, err = w.Repo.Marked(saved, work.Tip, t.Conflicts()); err != nil || len(work.Unresolved)+len(work.Nested) > 0 {
 		return work, nil, err
 	}
-	if work.Merged, work.Unresolved = saved, w.Repo.Marked(saved, work.Tip, t.Conflicts()); len(work.Unresolved)+len(work.Nested) > 0 {
-		return work, nil, nil
-	}
 	err = w.inCheckTree(saved, func(tree string) (err error) {
-		if work.Merged, conflicts, err = w.Repo.Merge(tree, work.Tip); err == nil && len(conflicts) == 0 {
+		if work.Merged, conflicts, err = w.Repo.Merge(tree, line); err == nil && len(conflicts) == 0 {
 			work.Commit, err = w.Repo.Squash(tree, work.Tip, w.Shift.Message(t), w.Shift.Site.Plan, w.tick(t))
 		}
 		return err
@@ -168,18 +179,18 @@ func (w Trees) tick(t *shift.Task) func(string) string {
 
 // Land moves the shift's branch to a task's candidate, unless it is there already.
 func (w Trees) Land(t *shift.Task) (tipMoved bool, checkedOut string, err error) {
-	tip, err := w.tip()
+	line, err := w.line()
 	if err != nil {
 		return false, "", err
 	}
-	if tip != t.Candidate.Tip {
-		landed, err := w.Repo.Has(tip, t.Candidate.Commit)
+	if line.Tip != t.Candidate.Tip {
+		landed, err := w.Repo.Has(line.Tip, t.Candidate.Commit)
 		return !landed, "", err
 	}
 	if checkedOut, err = w.Repo.CheckedOut(w.Shift.Site.Branch); checkedOut != "" || err != nil {
 		return false, checkedOut, err
 	}
-	return false, "", w.Repo.Move(w.Shift.Site.Branch, tip, t.Candidate.Commit)
+	return false, "", w.Repo.Move(w.Shift.Site.Branch, line.Tip, t.Candidate.Commit)
 }
 
 // Return gives a worker's tree the merge that was made of it.
@@ -200,7 +211,10 @@ func (w Trees) Return(t *shift.Task) error {
 func (w Trees) PutAway(t *shift.Task) error {
 	tree := w.Shift.Tree(t)
 	if t.State != shift.Merged && t.Attempt != nil && t.Attempt.Prepared && exists(tree) {
-		if nested, err := w.save(t); err != nil {
+		// The work is kept even if the shift's branch is gone.
+		line, _ := w.line()
+		line.Tip = cmp.Or(line.Tip, "refs/heads/"+w.Shift.Branch(t))
+		if nested, err := w.save(t, line); err != nil {
 			return err
 		} else if len(nested) > 0 {
 			return fmt.Errorf("no commit holds the work in %s", strings.Join(nested, ", "))

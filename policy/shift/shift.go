@@ -93,6 +93,8 @@ type Inputs struct {
 	Included []string `json:"included,omitempty"`
 	// Byproducts are the files that setup and the check make or change by themselves, with a changed one's content.
 	Byproducts map[string]string `json:"byproducts,omitempty"`
+	// Former are commits that the shift's branch had before it was deleted and made again.
+	Former []string `json:"former,omitempty"`
 }
 
 // Change is a task's coming into a state.

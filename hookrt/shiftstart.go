@@ -73,9 +73,10 @@ func (r *Runtime) StartShift(ctx context.Context, request shift.Request, p plan.
 		return nil, errors.Join(err, unread)
 	}
 	// Old commits may have been rewritten, so only a branch that is gone makes a landed task open again.
-	landed := func(commit string) bool { has, _ := repo.Has(from.start, commit); return from.tip != "" || has }
-	site = s.Site
-	if s.Adopt(p, options, landed, r.Now()); len(s.In(shift.Queued, shift.Working, shift.Checking)) == 0 {
+	landed := func(commit string) bool { return from.tip != "" || repo.Absorbed(from.start, commit) }
+	site, inputs.Former = s.Site, from.former
+	stood := len(s.Tasks) > 0 && s.Stands()
+	if s.Adopt(p, options, landed, r.Now()); !stood && (s.Complete() || from.tip != "" && len(s.In(shift.Queued, shift.Working, shift.Checking)) == 0) {
 		s.Standing, s.Why = goal.Ended, note.NothingLeft.With()
 		return s, nil
 	}
@@ -87,13 +88,15 @@ func (r *Runtime) StartShift(ctx context.Context, request shift.Request, p plan.
 	if inputs.Included, err = repo.Included(); err != nil {
 		return nil, err
 	}
+	// The operator's own hooks, variables and sandbox hold for the workers too.
+	if inputs.Configuration, err = repo.Untracked(filepath.Join(s.Folder, ".claude/settings.json"), filepath.Join(s.Folder, ".claude/hooks")); err != nil {
+		return nil, err
+	}
 	for _, remark := range append(p.Remarks, r.shiftWarnings(s, repo, from)...) {
 		tell(remark)
 	}
-	trees := r.trees(ctx, s, inputs)
-	if inputs.Byproducts, err = try(trees, from.start, progress); err != nil {
-		trees.Repo.Context = context.Background()
-		return nil, errors.Join(err, trees.Tidy())
+	if inputs.Byproducts, err = try(r.trees(ctx, s, inputs), from.start, progress); err != nil {
+		return nil, err
 	}
 	if err := r.storeInputs(s, inputs, p, repo, launchEnv); err != nil {
 		return nil, err
@@ -115,8 +118,11 @@ func (r *Runtime) StartShift(ctx context.Context, request shift.Request, p plan.
 
 func (r *Runtime) own() place.Own { return (&facts{Runtime: r}).Own() }
 
-// origin is where a shift's branch is, if it exists, and where the work starts from.
-type origin struct{ tip, start, head string }
+// origin is where a shift's branch is, if it exists, and where the work starts from. Former are commits of a branch that is gone.
+type origin struct {
+	tip, start, head string
+	former           []string
+}
 
 // placeShift finds the shift that a request goes on with, or makes a new one on a branch that is free.
 func (r *Runtime) placeShift(repo git.Repo, site shift.Site, asked string, earlier []*shift.Shift) (s *shift.Shift, from origin, err error) {
@@ -145,6 +151,12 @@ func (r *Runtime) placeShift(repo git.Repo, site shift.Site, asked string, earli
 	if tree, err := repo.CheckedOut(site.Branch); tree != "" || err != nil {
 		return nil, from, cmp.Or(err, fmt.Errorf("%s is checked out in %s, where a landing would change your files. Switch to another branch there", site.Branch, tree))
 	}
+	if from.tip == "" && s.Site.Base != "" {
+		from.former = []string{s.Site.Base}
+		for _, t := range s.In(shift.Merged) {
+			from.former = append(from.former, t.Candidate.Commit)
+		}
+	}
 	// A branch that has been merged starts again from where the operator is.
 	from.start, site.Base = from.tip, s.Site.Base
 	if merged, _ := repo.Has(from.head, cmp.Or(from.tip, from.head)); merged && (from.tip == "" || !s.Stands()) {
@@ -163,7 +175,7 @@ func (r *Runtime) shiftWarnings(s *shift.Shift, repo git.Repo, from origin) (war
 		}
 	}
 	changed, _ := repo.Uncommitted()
-	changed = slices.DeleteFunc(changed, func(path string) bool { return path == s.Site.Plan || strings.HasPrefix(path, ".claude/") })
+	changed = slices.DeleteFunc(changed, func(path string) bool { return path == s.Site.Plan || strings.Contains("/"+path, "/.claude/") })
 	add(len(changed) > 0, note.LeftOutWarning.With(note.Excerpt(strings.Join(changed[:min(len(changed), 3)], ", "))).Of(int64(len(changed))))
 	current, _ := repo.Has(from.start, from.head)
 	add(!current, note.BehindWarning.With(s.Site.Branch))
@@ -201,6 +213,7 @@ func (r *Runtime) storeInputs(s *shift.Shift, inputs shift.Inputs, p plan.Plan, 
 	old, _ := statefile.GetFile[shift.Inputs](r.Store, s.ID, statefile.InputsFile)
 	maps.DeleteFunc(old.Texts, func(id, _ string) bool { return s.Task(id) == nil })
 	maps.Copy(inputs.Texts, old.Texts)
+	inputs.Former = append(inputs.Former, old.Former...)
 	for _, t := range p.Tasks {
 		if t.Skipped == nil {
 			inputs.Texts[t.ID] = t.Text
@@ -211,7 +224,7 @@ func (r *Runtime) storeInputs(s *shift.Shift, inputs shift.Inputs, p plan.Plan, 
 		return err
 	}
 	sources := r.clientSettings(filepath.Join(s.Site.Project, s.Folder))
-	launched := client.ForLaunch(sources, launchEnv).ForWorker(sources, append(noPush, [2]string{"commit.gpgSign", "false"}))
+	launched := client.ForLaunch(sources, launchEnv).ForWorker(s.Site.Project, sources, append(noPush, [2]string{"commit.gpgSign", "false"}))
 	return cmp.Or(statefile.PutFile(r.Store, s.ID, settingsFile, launched), statefile.PutFile(r.Store, s.ID, statefile.InputsFile, inputs))
 }
 

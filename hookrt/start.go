@@ -33,7 +33,8 @@ func (r *Runtime) Start(start policy.Start) (s *policy.Session, warnings []note.
 		return nil, nil, err
 	}
 	journal := "start-" + (&facts{}).NewID()
-	if err := statefile.PutFile(r.Store, journal, settingsFile, client.ForLaunch(r.clientSettings(start.Dir), env)); err != nil {
+	sources := r.clientSettings(start.Dir)
+	if err := statefile.PutFile(r.Store, journal, settingsFile, client.ForLaunch(sources, env).In(start.Dir, sources)); err != nil {
 		return nil, nil, err
 	}
 	start.Settings.Flags = &launch.Flags{Args: []string{"--settings=" + r.Store.ShiftPath(journal, settingsFile)}}
@@ -44,7 +45,7 @@ func (r *Runtime) Start(start policy.Start) (s *policy.Session, warnings []note.
 
 // launchWarnings name what would leave a background session standing still.
 func (r *Runtime) launchWarnings(mode caller.Mode) (warnings []note.Note) {
-	if mode == caller.ModeDefault || mode == caller.ModePlan {
+	if mode == caller.ModeDefault || mode == "manual" || mode == caller.ModePlan {
 		warnings = append(warnings, note.CannotEditWarning.With(string(mode)))
 	}
 	if policy.TicksStopped(r.Store.Stamped(statefile.TickStamp), r.Now()) {

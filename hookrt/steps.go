@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/git"
@@ -26,9 +27,17 @@ const onTaskLimit = time.Minute
 
 // repo is the repository of a checkout, with git in an environment.
 func (r *Runtime) repo(ctx context.Context, site shift.Site, env []string) git.Repo {
-	return git.Repo{Project: site.Project, CommonDir: site.Repository, Env: env, Context: ctx, Lock: func() (func(), error) {
+	return git.Repo{Project: checkoutOf(site), CommonDir: site.Repository, Env: env, Context: ctx, Lock: func() (func(), error) {
 		return r.Store.Await(context.Background(), repositoryLock(site, "worktrees"))
 	}}
+}
+
+// checkoutOf falls back on the main checkout, once a linked worktree that a shift was started in has been removed.
+func checkoutOf(site shift.Site) string {
+	if _, err := os.Stat(site.Project + "/.git"); err != nil {
+		return strings.TrimSuffix(site.Repository, "/.git")
+	}
+	return site.Project
 }
 
 func repositoryLock(site shift.Site, what string) string {
@@ -107,7 +116,7 @@ func (r *Runtime) notify(s *shift.Shift, change shift.Change) error {
 	}
 	line, err := json.Marshal(row)
 	if err == nil {
-		_, err = proc.Command{Args: []string{"/bin/sh", "-c", s.OnTask}, Dir: filepath.Join(s.Site.Project, s.Folder), Stdin: append(line, '\n'), Limit: onTaskLimit}.Output()
+		_, err = proc.Command{Args: []string{"/bin/sh", "-c", s.OnTask}, Dir: filepath.Join(checkoutOf(s.Site), s.Folder), Stdin: append(line, '\n'), Limit: onTaskLimit}.Output()
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package hookrt
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -26,7 +27,7 @@ import (
 const (
 	// workersHandover is out of the commits, and of the project's own notes.
 	workersHandover = place.Folder + "/handover.md"
-	// settingsFile, among a shift's files, is what its clients get by --settings.
+	// settingsFile, among a shift's files, is what its clients get by --settings. Each worker has a copy that fits its worktree.
 	settingsFile = "settings.json"
 	// exitLimit is how long a stopped client has to exit.
 	exitLimit = 15 * time.Second
@@ -38,6 +39,8 @@ const (
 
 // workFolder is where a task's worker starts: the same folder of its worktree as the operator was in.
 func workFolder(s *shift.Shift, t *shift.Task) string { return filepath.Join(s.Tree(t), s.Folder) }
+
+func workersSettings(t *shift.Task) string { return t.Key + "-" + settingsFile }
 
 func (r *Runtime) launchWorker(s *shift.Shift, t *shift.Task, inputs shift.Inputs, again bool) error {
 	journal, dir := t.Attempt.Journal, workFolder(s, t)
@@ -53,11 +56,18 @@ func (r *Runtime) launchWorker(s *shift.Shift, t *shift.Task, inputs shift.Input
 			return err
 		}
 	}
-	flags := &launch.Flags{Args: []string{"--settings=" + r.Store.ShiftPath(s.ID, settingsFile)}}
+	launched, err := statefile.GetFile[client.Launched](r.Store, s.ID, settingsFile)
+	if err == nil {
+		err = statefile.PutFile(r.Store, s.ID, workersSettings(t), launched.In(dir, r.clientSettings(dir)))
+	}
+	if err != nil {
+		return err
+	}
+	flags := &launch.Flags{Args: []string{"--settings=" + r.Store.ShiftPath(s.ID, workersSettings(t))}}
 	if s.Folder != "" {
 		flags.Args = append(flags.Args, "--add-dir="+s.Tree(t))
 	}
-	_, err := r.startSession(journal, policy.Start{
+	_, err = r.startSession(journal, policy.Start{
 		Objective: words.Task(s, t, inputs, handover), End: &grammar.End{At: s.Until},
 		Settings: settings.Settings{HandoverPath: workersHandover, Flags: flags, Revive: new(launch.NewRecipe(inputs.Client, os.Environ()))},
 		Dir:      dir, Name: s.WorkerName(t), Model: s.Model, Mode: s.Mode, Zone: s.Zone,
@@ -94,7 +104,9 @@ func (r *Runtime) stopWorker(s *shift.Shift, t *shift.Task, inputs shift.Inputs)
 		return nil, fmt.Errorf("%s has a goal of its own there", worker.Handle())
 	} else if worker != nil {
 		if worker.Goal != nil {
+			// Meanwhile the goal may move, as by /clear.
 			spent = r.finalSpending(worker)
+			worker = cmp.Or(r.writerOf(t.Attempt.Journal), worker)
 		}
 		if _, err := r.pass().Apply(worker.ID, policy.Dismiss{}); err != nil && !errors.Is(err, statefile.ErrUnknown) {
 			return spent, err
@@ -112,6 +124,7 @@ func (r *Runtime) stopWorker(s *shift.Shift, t *shift.Task, inputs shift.Inputs)
 	if worker != nil && !poll(exitLimit, func() bool { return !proc.Alive(worker.Client.Process) }) {
 		return spent, errors.Join(fmt.Errorf("session #%s still runs", plain.ShortID(worker.ID)), failures)
 	}
+	_ = os.Remove(r.Store.ShiftPath(s.ID, workersSettings(t)))
 	return spent, nil
 }
 

@@ -1,8 +1,10 @@
 package client
 
 import (
+	"bytes"
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,6 +32,8 @@ type Launched struct {
 	} `json:"worktree"`
 	Env         map[string]string   `json:"env"`
 	Permissions map[string][]string `json:"permissions,omitempty"`
+	// Declined are MCP servers.
+	Declined []string `json:"disabledMcpjsonServers,omitempty"`
 }
 
 // ForLaunch gives a client the hooks and the status line however hookmgr was installed. It also gives it the launcher's
@@ -49,10 +53,41 @@ func ForLaunch(sources Sources, env []string) Launched {
 	return l
 }
 
-// ForWorker adds the project's permission rules, which a worktree lacks if they are not committed, and git settings as keys and values.
-func (l Launched) ForWorker(sources Sources, git [][2]string) Launched {
+// In fits the settings to the folder that the client starts in, whose own are the sources.
+func (l Launched) In(dir string, sources Sources) Launched {
+	// The client runs equal commands once. This one differs in an older install.
+	ours := gjson.GetBytes(l.Hooks, "PermissionRequest.0.hooks.0.command").Raw
+	for _, source := range sources {
+		for _, command := range source.JSON.Get("hooks.PermissionRequest.#.hooks.#.command|@flatten").Array() {
+			if hooks.OwnsHandler(command.Str) {
+				l.Hooks = bytes.Replace(l.Hooks, []byte(ours), []byte(command.Raw), 1)
+			}
+		}
+	}
+	// The client would wait at a dialog for each MCP server that is not approved, before any hook runs.
+	approved := func(name string) bool {
+		return slices.ContainsFunc(sources, func(s Source) bool {
+			return s.JSON.Get("enableAllProjectMcpServers").Bool() ||
+				slices.ContainsFunc(s.JSON.Get("enabledMcpjsonServers").Array(), func(r gjson.Result) bool { return r.Str == name })
+		})
+	}
+	for below := ""; dir != below; dir, below = filepath.Dir(dir), dir {
+		text, _ := ReadFile(filepath.Join(dir, ".mcp.json"))
+		for name := range gjson.Get(text, "mcpServers").ForEach {
+			if !approved(name.Str) {
+				l.Declined = append(l.Declined, name.Str)
+			}
+		}
+	}
+	return l
+}
+
+// ForWorker closes the operator's checkout to edits. It adds the project's permission rules, which a worktree lacks if they are
+// not committed, and git settings as keys and values.
+func (l Launched) ForWorker(checkout string, sources Sources, git [][2]string) Launched {
+	theirs := "Edit(/" + plain.Pattern(`[\\*?\[\]]`).ReplaceAllString(checkout, `\$0`) + "/**)"
 	// The stash is one for all worktrees.
-	l.Permissions = map[string][]string{"deny": {"EnterWorktree", "Bash(git push *)", "Bash(git stash *)", "Bash(gh pr create *)"}}
+	l.Permissions = map[string][]string{"deny": {theirs, "EnterWorktree", "Bash(git push *)", "Bash(git stash *)", "Bash(gh pr create *)"}}
 	for _, source := range sources {
 		for _, list := range []string{"allow", "ask", "deny"} {
 			for _, rule := range source.JSON.Get("permissions." + list).Array() {

@@ -97,6 +97,10 @@ func (r Repo) Fresh(tree, commit string) error {
 
 // Remove removes a worktree in any condition, and git's record of it. `git worktree prune` would take the operator's too.
 func (r Repo) Remove(tree string) error {
+	// What a kill leaves is then no worktree, whose missing files would pass for deleted.
+	if info, err := os.Lstat(tree); err == nil && info.IsDir() {
+		_ = os.Remove(tree + "/.git")
+	}
 	if os.RemoveAll(tree) != nil {
 		// Some tools leave folders that cannot be written.
 		_ = filepath.WalkDir(tree, func(path string, entry fs.DirEntry, err error) error {
@@ -164,6 +168,11 @@ func (r Repo) Included() ([]string, error) {
 		i, found := slices.BinarySearch(ignored, path)
 		return !found && (i == 0 || !strings.HasSuffix(ignored[i-1], "/") || !strings.HasPrefix(path, ignored[i-1]))
 	}), err
+}
+
+// Untracked lists the operator's files at or below paths that git does not track, ignored or not.
+func (r Repo) Untracked(paths ...string) ([]string, error) {
+	return r.list(r.Project, append([]string{"ls-files", "-z", "--others", "--"}, paths...)...)
 }
 
 // Furnish gives a worktree its submodules, and copies of the operator's included files. No link leads a copy out of either checkout.

@@ -1,6 +1,8 @@
 package worktree
 
 import (
+	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -66,10 +68,19 @@ func (w Trees) Check(commit string) (failed *string, err error) {
 	return failed, err
 }
 
-// Try is Check before a shift starts. It also finds the files that those commands make or change, which are no worker's work.
+// Try is Check before a shift starts, and leaves no worktree. It also finds the files that those commands make or change, which
+// are no worker's work.
 func (w Trees) Try(commit string) (byproducts map[string]string, failure *Failure, err error) {
+	turn := w.Turn
+	w.Turn = func(ctx context.Context) (func(), error) {
+		done, err := turn(ctx)
+		return func() { _ = w.removeCheckTree(); done() }, err
+	}
 	byproducts = map[string]string{}
 	err = w.inCheckTree(commit, func(tree string) (err error) {
+		if !exists(filepath.Join(tree, w.Shift.Folder)) {
+			return fmt.Errorf("the folder %s is not in the commit that the shift starts from. Start it in one that is", w.Shift.Folder)
+		}
 		if failure, err = w.check(tree); failure != nil || err != nil {
 			return err
 		}
@@ -89,7 +100,11 @@ func (w Trees) Tidy() error {
 		return err
 	}
 	defer done()
-	err = w.Repo.Remove(w.Shift.CheckTree())
+	return w.removeCheckTree()
+}
+
+func (w Trees) removeCheckTree() error {
+	err := w.Repo.Remove(w.Shift.CheckTree())
 	_ = os.Remove(w.Shift.Site.Trees)
 	return err
 }

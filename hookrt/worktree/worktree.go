@@ -16,6 +16,7 @@ import (
 
 	"github.com/hookmgr/hookmgr/hookrt/git"
 	"github.com/hookmgr/hookmgr/policy/note"
+	"github.com/hookmgr/hookmgr/policy/place"
 	"github.com/hookmgr/hookmgr/policy/plan"
 	"github.com/hookmgr/hookmgr/policy/shift"
 )
@@ -55,7 +56,7 @@ func (w Trees) Prepare(t *shift.Task) (conflicts []string, err error) {
 		}
 	}
 	var nested []string
-	if t.Kept && exists(tree) {
+	if t.Kept {
 		if nested, err = w.save(t, line); err == nil {
 			err = w.Repo.Reset(tree, "HEAD")
 		}
@@ -81,7 +82,7 @@ func (w Trees) Prepare(t *shift.Task) (conflicts []string, err error) {
 	// A killed process may have made the merges.
 	marked, err := w.Repo.Marked("refs/heads/"+branch, line.Tip, nil)
 	if err == nil && len(nested) == 0 {
-		err = w.Repo.Furnish(tree, w.Inputs.Included)
+		err = w.Repo.Furnish(tree, slices.Concat(w.Inputs.Included, w.Inputs.Configuration))
 	}
 	if err != nil {
 		return nil, err
@@ -105,23 +106,27 @@ func exists(path string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-// save commits what a worker has left to the task's branch, without what is not its work.
+// save commits what a worker has left to the task's branch.
 func (w Trees) save(t *shift.Task, line git.Line) (nested []string, err error) {
 	w.unlock(t)
-	return w.Repo.Save(w.Shift.Tree(t), w.Shift.Branch(t), shift.Unfinished(t), line, func(c git.Change) bool {
-		if c.Path == w.Shift.Site.Plan && c.Before != "" && c.After != "" {
-			before, _ := w.Repo.Content(c.Before)
-			after, err := w.Repo.Content(c.After)
-			return err == nil && shift.OnlyMarks(before, after)
-		}
-		made, byproduct := w.Inputs.Byproducts[c.Path]
-		if c.Before != "" {
-			return byproduct && made == c.After && made != ""
-		}
-		_, included := slices.BinarySearch(w.Inputs.Included, c.Path)
-		names := func(t *shift.Task) bool { return strings.Contains(t.Title+" "+w.Inputs.Texts[t.ID], path.Base(c.Path)) }
-		return included || c.Path == w.Shift.Site.Plan || byproduct && (c.Nested || !slices.ContainsFunc(w.Shift.Landing(t), names))
-	})
+	return w.Repo.Save(w.Shift.Tree(t), w.Shift.Branch(t), shift.Unfinished(t), line, func(c git.Change) bool { return w.noWork(t, c) })
+}
+
+// noWork holds for the plan's ticks, the files that a worktree is given, and what setup and the check make by themselves.
+func (w Trees) noWork(t *shift.Task, c git.Change) bool {
+	if c.Path == w.Shift.Site.Plan && c.Before != "" && c.After != "" {
+		before, _ := w.Repo.Content(c.Before)
+		after, err := w.Repo.Content(c.After)
+		return err == nil && shift.OnlyMarks(before, after)
+	}
+	made, byproduct := w.Inputs.Byproducts[c.Path]
+	if c.Before != "" {
+		return byproduct && made == c.After && made != ""
+	}
+	_, included := slices.BinarySearch(w.Inputs.Included, c.Path)
+	given := included || slices.Contains(w.Inputs.Configuration, c.Path) || place.Within("/"+c.Path, path.Join("/", w.Shift.Folder, place.Folder))
+	names := func(t *shift.Task) bool { return strings.Contains(t.Title+" "+w.Inputs.Texts[t.ID], path.Base(c.Path)) }
+	return given || c.Path == w.Shift.Site.Plan || byproduct && (c.Nested || !slices.ContainsFunc(w.Shift.Landing(t), names))
 }
 
 // Merge saves a task's work, merges the tip into it away from the worker, and makes the commit that would land.
@@ -218,6 +223,13 @@ func (w Trees) PutAway(t *shift.Task) error {
 			return err
 		} else if len(nested) > 0 {
 			return fmt.Errorf("no commit holds the work in %s", strings.Join(nested, ", "))
+		}
+	}
+	if t.State == shift.Merged && t.Attempt != nil {
+		// Somebody may have edited there while the check ran. A worktree that is half removed has nothing to stage.
+		late, _ := w.Repo.Stage(tree, "refs/heads/"+w.Shift.Branch(t))
+		if i := slices.IndexFunc(late, func(c git.Change) bool { return !w.noWork(t, c) }); i >= 0 {
+			return fmt.Errorf("%s was changed after the work that landed", late[i].Path)
 		}
 	}
 	if err := w.Repo.Remove(tree); err != nil || t.State != shift.Merged {

@@ -163,8 +163,11 @@ func TestSubmodulesAreThereAndTheOperatorsStayAsTheyAre(t *testing.T) {
 
 func TestCheckFindsNothingLeftInASubmodule(t *testing.T) {
 	b := newBench(t, withSubmodules, shift.Options{Check: "mkdir lib/deep/built"})
-	b.try()
-	b.try()
+	for range 2 {
+		if failed, err := b.Check(b.git("rev-parse night")); failed != nil || err != nil {
+			t.Fatal("the check does not pass", err)
+		}
+	}
 }
 
 func TestWorkInAnotherRepositoryIsKeptAndNeverLands(t *testing.T) {
@@ -198,7 +201,7 @@ func TestWhatIsNoWorkStaysOutOfTheCommit(t *testing.T) {
 			b := newBench(t, `printf '.env\nkeys/\nother\n' > .gitignore; printf '.env\nkeys/\n' > .worktreeinclude; mkdir keys; echo secret | tee .env keys/one other`,
 				shift.Options{Setup: "echo made > made; echo locked >> shared", Check: "cat .env keys/one made && test ! -e other && date +%N > log"})
 			b.try()
-			b.begin("a", b.Shift.Check+"; echo a > a; sed -i.old 's/\\[ \\]/[x]/' plan.md; rm plan.md.old\n"+ending)
+			b.begin("a", b.Shift.Check+"; mkdir .hookmgr; echo a | tee a .hookmgr/handover.md; sed -i.old 's/\\[ \\]/[x]/' plan.md; rm plan.md.old\n"+ending)
 			b.want("the commit", b.land("a"), "a plan.md")
 			b.want("the plan", b.git("show night:plan.md"), "- [x] a\n- [ ] b\n- [ ] c")
 		})
@@ -338,6 +341,36 @@ func TestCarriedTasksLandOnceUnderTwoDependents(t *testing.T) {
 	b.want("the plan", b.git("show night:plan.md"), "- [x] a\n- [x] b\n- [x] c\n- [x] d")
 }
 
+func TestEditDuringTheCheckIsKept(t *testing.T) {
+	b := newBench(t, "", shift.Options{})
+	b.begin("a", "echo a > a")
+	b.merge("a")
+	b.work("a", "echo late >> a")
+	a := b.Shift.Task("a")
+	a.State = shift.Merged
+	if err := b.PutAway(a); err == nil || !strings.Contains(err.Error(), "a was changed after") {
+		t.Fatalf("the error is %v", err)
+	}
+	b.want("the file", b.work("a", "cat a"), "a\nlate")
+}
+
+func TestRemovalThatIsCutShortDeletesNoWork(t *testing.T) {
+	b := newBench(t, "", shift.Options{})
+	b.begin("a", "echo a > a")
+	b.merge("a")
+	b.work("a", "rm .git a shared")
+	b.putAway("a", shift.Parked)
+	b.want("the branch", b.git("diff --name-only night night-a"), "a")
+}
+
+func TestRemovedTestsAreNamed(t *testing.T) {
+	b := newBench(t, `printf 'func TestKept(t *T) {\nfunc TestGone(t *T) {\n' > x_test.go; echo 'assert 1' > test_y.py`, shift.Options{})
+	b.begin("a", `rm x_test.go test_y.py; echo 'func TestKept(t *T) {' > z_test.go`)
+	work, _ := b.merge("a")
+	b.Shift.Finish(shift.Result{Job: shift.Job{Action: shift.Merge, Task: "a"}, Work: work}, time.Now())
+	b.want("the tests", b.Shift.Task("a").Candidate.RemovedTests, "test_y.py x_test.go func TestGone(t *T)")
+}
+
 func TestCheckLeavesNothingRunning(t *testing.T) {
 	// With job control, as under timeout(1), a command has a process group of its own.
 	const leave = `sleep 600 & echo $! > ~/pids; bash -c 'set -m; sleep 600 & echo $! >> ~/pids'`
@@ -351,7 +384,6 @@ func TestCheckLeavesNothingRunning(t *testing.T) {
 			}
 			for word := range strings.FieldsSeq(b.ReadFile(b.Home + "/pids")) {
 				pid, _ := strconv.Atoi(word)
-				b.Patience = 5 * time.Second
 				b.Eventually("the end of process "+word, func() bool { return !proc.Alive(proc.Identify(pid)) })
 			}
 		})

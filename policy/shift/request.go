@@ -54,7 +54,7 @@ func command(typed string) string {
 // Branches yields the names that a shift's branch may have, in the order in which to try them: the one asked for, or else that of the
 // plan's last shift, or else new ones.
 func (site Site) Branches(asked string, earlier []*Shift) iter.Seq[string] {
-	if i := slices.IndexFunc(earlier, func(s *Shift) bool { return s.Site.Plan == site.Plan }); i >= 0 {
+	if i := slices.IndexFunc(earlier, func(s *Shift) bool { return s.Site.Plan == site.Plan && len(s.Tasks) > 0 }); i >= 0 {
 		asked = cmp.Or(asked, earlier[i].Site.Branch)
 	}
 	if asked != "" {

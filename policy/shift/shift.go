@@ -89,8 +89,9 @@ type Inputs struct {
 	Context string            `json:"context,omitempty"`
 	Tracker bool              `json:"tracker,omitempty"`
 	Texts   map[string]string `json:"texts"`
-	// Included are the files of .worktreeinclude.
-	Included []string `json:"included,omitempty"`
+	// Included are the files of .worktreeinclude, and Configuration the client's untracked ones, which only workers get.
+	Included      []string `json:"included,omitempty"`
+	Configuration []string `json:"configuration,omitempty"`
 	// Byproducts are the files that setup and the check make or change by themselves, with a changed one's content.
 	Byproducts map[string]string `json:"byproducts,omitempty"`
 	// Former are commits that the shift's branch had before it was deleted and made again.

@@ -79,9 +79,10 @@ func problem(s *shift.Shift, t *shift.Task) string {
 	switch p := t.Problem; p.Why.Kind {
 	case note.Conflict, note.MarkersLeft:
 		return "Other tasks' work has been merged into this tree, and these files are in conflict. They are to be edited so that both sides' " +
-			"changes hold and no marker is left. No git command is needed.\n" + Quote(plain.Head(strings.Join(p.Conflicts, "\n"), 3000))
+			"changes hold and no marker is left. No git command is needed. A file with no markers is binary, " +
+			"or one side has deleted or moved it: it is to be kept, replaced or removed as both tasks need.\n" + Quote(plain.Head(strings.Join(p.Conflicts, "\n"), 3000))
 	case note.InSubmodule:
-		return "Changes inside a submodule or a nested repository cannot land, and are to be taken back: " + quoteInline(p.Why.Texts[0])
+		return "Changes inside a submodule or a nested repository cannot land, and are to be taken back or moved out of it: " + quoteInline(p.Why.Texts[0])
 	case note.NoChange:
 		return "Nothing but the plan has changed. If the task needs no change, a last line `BLOCKED: <reason>` tells the operator."
 	default:

@@ -40,6 +40,10 @@ func (p *pass) followShift() {
 	if w == nil || g == nil || s.AwaitsClient() {
 		return
 	}
+	// A hook that was killed looks like an early Esc, and nobody takes the floor in a client that is gone.
+	if g.FloorUnused(p.now) && g.Hold.Why.Has(note.EndedEarly) || g.HeldFor(note.OperatorsFloor) && !s.Running() {
+		g.LiftHold(p.now)
+	}
 	whole := p.facts.Shift(w.Shift)
 	if whole == nil {
 		return

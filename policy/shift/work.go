@@ -110,7 +110,7 @@ func mentions(check, text string) []string {
 		for name := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" \t\n`'\"()[]<>,;:*", r) }) {
 			named = named || path.Base(strings.TrimRight(name, ".!?")) == path.Base(word)
 		}
-		return !named && !(strings.Contains(word, " ") && strings.Contains(text, word))
+		return !named && (!strings.Contains(word, " ") || !strings.Contains(text, word))
 	})
 }
 

@@ -9,13 +9,11 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/client"
 	"github.com/hookmgr/hookmgr/hookrt/notify"
 	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/hookrt/wire"
-	"github.com/hookmgr/hookmgr/hooks"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/caller"
 	"github.com/hookmgr/hookmgr/policy/handover"
@@ -110,10 +108,6 @@ func (r *Runtime) describeCaller(h *policy.Hook) {
 		CompactOff:     switchedOn("DISABLE_AUTO_COMPACT") || switchedOn("DISABLE_COMPACT"),
 		CompactPercent: numberFromEnv("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE"),
 	}
-	h.PID, h.TimeLimit = os.Getpid(), hooks.UsualTimeLimit
-	if seconds := numberFromEnv(hooks.TimeLimitVariable); seconds != nil {
-		h.TimeLimit = time.Duration(*seconds) * time.Second
-	}
 	if h.From.Headless {
 		args, _ := proc.Invocation(pid)
 		format, _ := caller.FlagValue(args, "--input-format")
@@ -121,6 +115,9 @@ func (r *Runtime) describeCaller(h *policy.Hook) {
 	}
 	if h.Project, h.Zone = os.Getenv("CLAUDE_PROJECT_DIR"), os.Getenv("TZ"); h.Project == "" {
 		h.Project = h.Cwd
+	}
+	if h.Name == policy.PermissionRequest {
+		h.PID, h.TimeLimit = os.Getpid(), sourcesOf(*h).RequestTimeLimit(h.From.PluginDir, os.Getenv(client.OwnHooksVariable) != "")
 	}
 }
 

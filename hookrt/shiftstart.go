@@ -219,12 +219,12 @@ func (r *Runtime) storeInputs(s *shift.Shift, inputs shift.Inputs, p plan.Plan, 
 			inputs.Texts[t.ID] = t.Text
 		}
 	}
-	noPush, err := repo.NoPush()
+	confined, err := repo.Confine(r.Store.ShiftPath(s.ID, "git"))
 	if err != nil {
 		return err
 	}
 	sources := r.clientSettings(filepath.Join(s.Site.Project, s.Folder))
-	launched := client.ForLaunch(sources, launchEnv).ForWorker(s.Site.Project, sources, append(noPush, [2]string{"commit.gpgSign", "false"}))
+	launched := client.ForLaunch(sources, launchEnv).ForWorker(s.Site.Project, sources).WithGit(confined...)
 	return cmp.Or(statefile.PutFile(r.Store, s.ID, settingsFile, launched), statefile.PutFile(r.Store, s.ID, statefile.InputsFile, inputs))
 }
 

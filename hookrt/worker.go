@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/hookmgr/hookmgr/hookrt/client"
+	"github.com/hookmgr/hookmgr/hookrt/git"
 	"github.com/hookmgr/hookmgr/hookrt/proc"
 	"github.com/hookmgr/hookmgr/hookrt/worktree"
 	"github.com/hookmgr/hookmgr/policy"
@@ -58,7 +59,7 @@ func (r *Runtime) launchWorker(s *shift.Shift, t *shift.Task, inputs shift.Input
 	}
 	launched, err := statefile.GetFile[client.Launched](r.Store, s.ID, settingsFile)
 	if err == nil {
-		err = statefile.PutFile(r.Store, s.ID, workersSettings(t), launched.In(dir, r.clientSettings(dir)))
+		err = statefile.PutFile(r.Store, s.ID, workersSettings(t), launched.In(dir, r.clientSettings(dir)).WithGit(git.OwnBranch(s.Branch(t))))
 	}
 	if err != nil {
 		return err

@@ -13,11 +13,7 @@ import (
 // BinaryPath is where every entry looks for hookmgr first, relative to the home folder.
 const BinaryPath = ".local/share/hookmgr/bin/hookmgr"
 
-// TimeLimitVariable is set to its timeout, in seconds, by the entry that may wait for the operator. The client tells
-// a hook no limit, and an earlier release would refuse a flag.
-const TimeLimitVariable = "HOOKMGR_HOOK_TIMEOUT"
-
-// UsualTimeLimit is that of an entry which does not set it.
+// UsualTimeLimit is that of most entries. The one that may wait for the operator has a longer one.
 const UsualTimeLimit = 30 * time.Second
 
 // commandMark starts the line by which a command file is known to be hookmgr's.

@@ -28,11 +28,8 @@ func TestEveryEntryRunsTheLauncher(t *testing.T) {
 				waking = append(waking, event.Name)
 			}
 			want, limit := Launcher(args, "exit 0"), handlers[0].Get("timeout")
-			if event.Name == "PermissionRequest" {
-				want = "export " + TimeLimitVariable + "=" + limit.Raw + "; " + want
-				if limit.Float() < (config.MaxApprovalTime + UsualTimeLimit).Seconds() {
-					t.Errorf("a timeout of %s does not outlast the longest wait for an approval", limit)
-				}
+			if event.Name == "PermissionRequest" && limit.Float() < (config.MaxApprovalTime+UsualTimeLimit).Seconds() {
+				t.Errorf("a timeout of %s does not outlast the longest wait for an approval", limit)
 			}
 			if command := handlers[0].Get("command").Str; command != want || !OwnsHandler(command) {
 				t.Errorf("%s runs %s", event.Name, command)

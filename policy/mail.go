@@ -161,9 +161,9 @@ func (p *pass) deliver(messages []*mail.Message, stage turn.Stage) {
 	}
 }
 
-// introduceMail tells the agent of send and ask, once there is anyone to write to.
+// introduceMail tells the agent of send and ask, once there is anyone to write to. A shift's workers keep to their own tasks.
 func (p *pass) introduceMail() {
-	if s := p.s; !s.Mail.Introduced && !p.leftAlone() && p.facts.OthersLive(s) {
+	if s := p.s; !s.Mail.Introduced && s.Worker == nil && !p.leftAlone() && p.facts.OthersLive(s) {
 		s.Mail.Introduce(true)
 		p.say(words.Introduction(p.facts.Command()))
 	}

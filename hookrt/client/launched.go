@@ -1,7 +1,6 @@
 package client
 
 import (
-	"bytes"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -55,15 +54,6 @@ func ForLaunch(sources Sources, env []string) Launched {
 
 // In fits the settings to the folder that the client starts in, whose own are the sources.
 func (l Launched) In(dir string, sources Sources) Launched {
-	// The client runs equal commands once. This one differs in an older install.
-	ours := gjson.GetBytes(l.Hooks, "PermissionRequest.0.hooks.0.command").Raw
-	for _, source := range sources {
-		for _, command := range source.JSON.Get("hooks.PermissionRequest.#.hooks.#.command|@flatten").Array() {
-			if hooks.OwnsHandler(command.Str) {
-				l.Hooks = bytes.Replace(l.Hooks, []byte(ours), []byte(command.Raw), 1)
-			}
-		}
-	}
 	// The client would wait at a dialog for each MCP server that is not approved, before any hook runs.
 	approved := func(name string) bool {
 		return slices.ContainsFunc(sources, func(s Source) bool {
@@ -83,9 +73,9 @@ func (l Launched) In(dir string, sources Sources) Launched {
 }
 
 // ForWorker closes the operator's checkout to edits. It adds the project's permission rules, which a worktree lacks if they are
-// not committed, and git settings as keys and values.
-func (l Launched) ForWorker(checkout string, sources Sources, git [][2]string) Launched {
-	theirs := "Edit(/" + plain.Pattern(`[\\*?\[\]]`).ReplaceAllString(checkout, `\$0`) + "/**)"
+// not committed.
+func (l Launched) ForWorker(checkout string, sources Sources) Launched {
+	theirs := "Edit(/" + plain.GlobQuote(checkout) + "/**)"
 	// The stash is one for all worktrees.
 	l.Permissions = map[string][]string{"deny": {theirs, "EnterWorktree", "Bash(git push *)", "Bash(git stash *)", "Bash(gh pr create *)"}}
 	for _, source := range sources {
@@ -98,6 +88,11 @@ func (l Launched) ForWorker(checkout string, sources Sources, git [][2]string) L
 			}
 		}
 	}
+	return l
+}
+
+// WithGit adds git settings, as keys and values, to every command of the client's.
+func (l Launched) WithGit(git ...[2]string) Launched {
 	count, _ := strconv.Atoi(l.Env["GIT_CONFIG_COUNT"])
 	for i, setting := range git {
 		n := strconv.Itoa(count + i)

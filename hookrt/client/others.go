@@ -1,9 +1,11 @@
 package client
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -62,4 +64,31 @@ func (sources Sources) OtherHooks(configDir, event string) (found []OtherHook) {
 func readJSON(dir, name string) gjson.Result {
 	text, _ := ReadFile(filepath.Join(dir, name))
 	return gjson.Parse(text)
+}
+
+// RequestTimeLimit is how long the client lets hookmgr's PermissionRequest hook run, which no payload says. Of entries with equal
+// commands it runs one, so the shortest counts. Launched means that the client has this program's own entries too.
+func (sources Sources) RequestTimeLimit(pluginDir string, launched bool) time.Duration {
+	var configs []gjson.Result
+	for _, source := range sources {
+		configs = append(configs, source.JSON.Get("hooks"))
+	}
+	if pluginDir != "" {
+		configs = append(configs, readJSON(pluginDir, "hooks.json").Get("hooks"))
+	}
+	if launched {
+		configs = append(configs, gjson.Parse(hooks.JSON()))
+	}
+	var limits []time.Duration
+	for _, config := range configs {
+		for _, handler := range config.Get("PermissionRequest.#.hooks|@flatten").Array() {
+			if hooks.OwnsHandler(handler.Get("command").Str) {
+				limits = append(limits, cmp.Or(time.Duration(handler.Get("timeout").Int())*time.Second, hooks.UsualTimeLimit))
+			}
+		}
+	}
+	if len(limits) == 0 {
+		return hooks.UsualTimeLimit
+	}
+	return slices.Min(limits)
 }

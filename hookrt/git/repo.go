@@ -188,25 +188,6 @@ func (r Repo) Identity() (env []string) {
 	return env
 }
 
-// NoPush returns git settings, as keys and values, under which a push to any of the repository's remotes fails.
-func (r Repo) NoPush() (settings [][2]string, err error) {
-	remotes, _, err := r.asks(r.Project, "config", "-z", "--get-regexp", `^remote\..*\.(push)?url$`)
-	for entry := range strings.SplitSeq(remotes, "\x00") {
-		key, url, found := strings.Cut(entry, "\n")
-		// What follows the scheme may hold a credential.
-		if scheme, rest, _ := strings.Cut(url, "://"); strings.Contains(rest, "@") {
-			url = scheme + "://"
-		}
-		// Git rewrites a pushurl only as it does any other address.
-		if strings.HasSuffix(key, ".pushurl") {
-			settings = append(settings, [2]string{"url.workers-do-not-push://.insteadOf", url})
-		} else if found {
-			settings = append(settings, [2]string{"url.workers-do-not-push://.pushInsteadOf", url})
-		}
-	}
-	return settings, err
-}
-
 func (r Repo) locked(do func() error) error {
 	unlock, err := r.Lock()
 	if err != nil {

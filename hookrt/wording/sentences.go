@@ -366,6 +366,7 @@ var sentences = map[note.Kind]string{
 	note.ShiftCannotGoOn:      "the shift cannot go on, since $cause. Give it a later `until` or a new `budget`",
 	note.ShiftNeedsEnd:        "a shift has an end, such as `until 08:00` or `for 8h`",
 	note.TrackerFound:         "The tracker is $1. | Warning: hookmgr found no tracker here, so the agent has to find one. `shift <plan.md>` works a plan, and checks each task.",
+	note.DontAskWarning:       "Warning: in dontAsk mode, every edit is denied unless your settings allow `Edit`.",
 	note.WorkersRange:         "a shift has 1 to $count workers. `pause` holds it",
 	note.Dismissed:            "its session is no longer needed",
 	note.NoGoalButShift:       "this session has no goal. For the shift in this project, type `/manage $1 $2`",

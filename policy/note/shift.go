@@ -54,5 +54,6 @@ const (
 	UncheckedWarning     Kind = "unchecked-warning"
 	CannotEditWarning    Kind = "cannot-edit-warning"
 	TrackerFound         Kind = "tracker-found"
+	DontAskWarning       Kind = "dont-ask-warning"
 	WorkersRange         Kind = "workers-range"
 )

@@ -25,3 +25,6 @@ func ShellWord(text string) string {
 	}
 	return "$'" + b.String() + "'"
 }
+
+// GlobQuote makes a pattern that matches a path and no other, in the syntax of git's ignore files.
+func GlobQuote(path string) string { return Pattern(`[\\*?\[\]]`).ReplaceAllString(path, `\$0`) }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/hookmgr/hookmgr/hookrt/tests/rig"
 	"github.com/hookmgr/hookmgr/hookrt/wording"
-	"github.com/hookmgr/hookmgr/hooks"
 	"github.com/hookmgr/hookmgr/policy"
 	"github.com/hookmgr/hookmgr/policy/approval"
 )
@@ -169,7 +168,9 @@ func TestSubagentsRequestAndAQuestionAreAnsweredByTypedWords(t *testing.T) {
 func TestOlderHookEntriesParkWithinTheirTimeLimit(t *testing.T) {
 	n := deployingNight(t)
 	settings := filepath.Join(n.dir, ".claude/settings.json")
-	n.WriteFile(settings, strings.NewReplacer("export "+hooks.TimeLimitVariable+"=3660; ", "", "3660", "30").Replace(n.ReadFile(settings)))
+	n.WriteFile(settings, strings.ReplaceAll(n.ReadFile(settings), "3660", "30"))
+	// The client runs one of the two entries.
+	n.must("install", "--user")
 	n.API.Script(rig.Steps(rig.Bash("deploy prod"), saysBlocked))
 	n.manage("ship the release")
 	request := n.waitRequest("deploy prod", approval.Open)
@@ -178,6 +179,7 @@ func TestOlderHookEntriesParkWithinTheirTimeLimit(t *testing.T) {
 	}
 	n.Skip(20 * time.Second)
 	n.API.WaitText(0, "awaits their approval as "+request.ID)
+	n.wantEqual("requests", strings.Count(n.must("approvals", "--json"), `"id"`), 1)
 }
 
 func TestScriptsRequestIsParkedAtOnce(t *testing.T) {

@@ -193,8 +193,8 @@ func TestShiftHasConflictsMendedWithNoShell(t *testing.T) {
 	n.wantEqual("commits", n.git("rev-list", "--count", "HEAD..hookmgr/plan"), "2")
 }
 
-func TestWorkerRunsTheCheckAndDoesNotPush(t *testing.T) {
-	n := bareNight(t, rig.WorldEnv("EVENING=yes", "DEPLOY_TOKEN=hunter2hunter2"))
+func TestWorkerRunsTheCheckAndKeepsToItsBranch(t *testing.T) {
+	n := bareNight(t, rig.HomeNamed("dev[1]"), rig.WorldEnv("EVENING=yes", "DEPLOY_TOKEN=hunter2hunter2"))
 	n.Commit(n.dir, "plan.md", "- [ ] apple\n")
 	n.git("init", "-q", "--bare", n.Root+"/remote")
 	n.git("remote", "add", "origin", n.Root+"/remote")
@@ -203,6 +203,8 @@ func TestWorkerRunsTheCheckAndDoesNotPush(t *testing.T) {
 	const check = `for f in *.md; do perl -e 'print 6*7, $ENV{EVENING}'; done | tail -n 1`
 	n.crew(map[string][]rig.Reply{"apple": append([]rig.Reply{
 		rig.Bash(check), rig.Bash("git push origin HEAD"), rig.Bash("git -C . push origin HEAD"), rig.Bash("git log --format=%s"),
+		rig.Bash("git commit --allow-empty -m Own"), rig.Bash("git branch -f hookmgr/plan HEAD"), rig.Bash("git -C '" + n.dir + "' commit --allow-empty -m Theirs"),
+		rig.Bash("git init -q ../other && git -C ../other commit --allow-empty -m Elsewhere"),
 	}, writes("apple.txt", "fine\n")...)})
 	n.shift(0, "plan.md", "--check", check)
 
@@ -211,6 +213,11 @@ func TestWorkerRunsTheCheckAndDoesNotPush(t *testing.T) {
 	n.wantIn("the push", requests[2].New(), "denied")
 	n.wantIn("the other push", requests[3].New(), "workers-do-not-push")
 	n.wantIn("an allowed command", requests[4].New(), "Add files")
+	n.wantIn("a commit on its own branch", requests[5].New(), "] Own")
+	n.wantIn("a change of the shift's branch", requests[6].New(), "only its own branch")
+	n.wantIn("a commit in the operator's checkout", requests[7].New(), "only its own branch")
+	n.wantIn("a commit in another repository", requests[8].New(), "] Elsewhere")
+	n.wantEqual("the history", n.git("log", "--all", "--format=%s"), "apple\nAdd files\nStart")
 	n.wantEqual("the remote's branches", n.git("-C", n.Root+"/remote", "branch"), "")
 	if found := n.Command(n.Home, "grep", "-rl", "-e", "hunter2", "-e", "sk-ant-dummy", n.StateDir()).Run(); found.Code != 1 {
 		t.Errorf("a credential is stored: %s", found)

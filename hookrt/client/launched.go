@@ -3,6 +3,7 @@ package client
 import (
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,6 +31,8 @@ type Launched struct {
 	} `json:"worktree"`
 	Env         map[string]string   `json:"env"`
 	Permissions map[string][]string `json:"permissions,omitempty"`
+	// Declined are MCP servers.
+	Declined []string `json:"disabledMcpjsonServers,omitempty"`
 }
 
 // ForLaunch gives a client the hooks and the status line however hookmgr was installed. It also gives it the launcher's
@@ -49,10 +52,32 @@ func ForLaunch(sources Sources, env []string) Launched {
 	return l
 }
 
-// ForWorker adds the project's permission rules, which a worktree lacks if they are not committed, and git settings as keys and values.
-func (l Launched) ForWorker(sources Sources, git [][2]string) Launched {
+// In fits the settings to the folder that the client starts in, whose own are the sources.
+func (l Launched) In(dir string, sources Sources) Launched {
+	// The client would wait at a dialog for each MCP server that is not approved, before any hook runs.
+	approved := func(name string) bool {
+		return slices.ContainsFunc(sources, func(s Source) bool {
+			return s.JSON.Get("enableAllProjectMcpServers").Bool() ||
+				slices.ContainsFunc(s.JSON.Get("enabledMcpjsonServers").Array(), func(r gjson.Result) bool { return r.Str == name })
+		})
+	}
+	for below := ""; dir != below; dir, below = filepath.Dir(dir), dir {
+		text, _ := ReadFile(filepath.Join(dir, ".mcp.json"))
+		for name := range gjson.Get(text, "mcpServers").ForEach {
+			if !approved(name.Str) {
+				l.Declined = append(l.Declined, name.Str)
+			}
+		}
+	}
+	return l
+}
+
+// ForWorker closes the operator's checkout to edits. It adds the project's permission rules, which a worktree lacks if they are
+// not committed.
+func (l Launched) ForWorker(checkout string, sources Sources) Launched {
+	theirs := "Edit(/" + plain.GlobQuote(checkout) + "/**)"
 	// The stash is one for all worktrees.
-	l.Permissions = map[string][]string{"deny": {"EnterWorktree", "Bash(git push *)", "Bash(git stash *)", "Bash(gh pr create *)"}}
+	l.Permissions = map[string][]string{"deny": {theirs, "EnterWorktree", "Bash(git push *)", "Bash(git stash *)", "Bash(gh pr create *)"}}
 	for _, source := range sources {
 		for _, list := range []string{"allow", "ask", "deny"} {
 			for _, rule := range source.JSON.Get("permissions." + list).Array() {
@@ -63,6 +88,11 @@ func (l Launched) ForWorker(sources Sources, git [][2]string) Launched {
 			}
 		}
 	}
+	return l
+}
+
+// WithGit adds git settings, as keys and values, to every command of the client's.
+func (l Launched) WithGit(git ...[2]string) Launched {
 	count, _ := strconv.Atoi(l.Env["GIT_CONFIG_COUNT"])
 	for i, setting := range git {
 		n := strconv.Itoa(count + i)

@@ -53,5 +53,7 @@ const (
 	UnusedWorkersWarning Kind = "unused-workers-warning"
 	UncheckedWarning     Kind = "unchecked-warning"
 	CannotEditWarning    Kind = "cannot-edit-warning"
+	TrackerFound         Kind = "tracker-found"
+	DontAskWarning       Kind = "dont-ask-warning"
 	WorkersRange         Kind = "workers-range"
 )

@@ -279,7 +279,11 @@ func TestOptionsAfter(t *testing.T) {
 }
 
 func TestBranches(t *testing.T) {
-	earlier := []*Shift{{Site: Site{Plan: "todo.md", Branch: "late"}}, {Site: Site{Plan: "todo.md", Branch: "early"}}}
+	earlier := []*Shift{
+		{Site: Site{Plan: "todo.md", Branch: "unstarted"}},
+		{Site: Site{Plan: "todo.md", Branch: "late"}, Tasks: []Task{{}}},
+		{Site: Site{Plan: "todo.md", Branch: "early"}, Tasks: []Task{{}}},
+	}
 	for _, tt := range [][3]string{
 		{"docs/My Plan.md", "", "hookmgr/my-plan hookmgr/my-plan-2 hookmgr/my-plan-3"},
 		{"specs/001-login/tasks.md", "", "hookmgr/001-login hookmgr/001-login-2 hookmgr/001-login-3"},

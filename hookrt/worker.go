@@ -72,7 +72,7 @@ func (r *Runtime) launchWorker(s *shift.Shift, t *shift.Task, inputs shift.Input
 		Objective: words.Task(s, t, inputs, handover), End: &grammar.End{At: s.Until},
 		Settings: settings.Settings{HandoverPath: workersHandover, Flags: flags, Revive: new(launch.NewRecipe(inputs.Client, os.Environ()))},
 		Dir:      dir, Name: s.WorkerName(t), Model: s.Model, Mode: s.Mode, Zone: s.Zone,
-		Worker: &shift.Worker{Shift: s.ID, Task: t.ID, Check: s.Check},
+		Worker: &shift.Worker{Shift: s.ID, Task: t.ID, Check: s.Check}, Away: s.Away,
 	})
 	if err != nil {
 		// The client goes by the repository's trust, and names the worktree.

@@ -12,7 +12,7 @@ import (
 
 // alert says something once, until its key changes or it no longer holds.
 func (p *pass) alert(topic alert.Topic, key string, n note.Note) {
-	if p.s.Worker != nil && slices.Contains([]alert.Topic{alert.Stuck, alert.Ended, alert.Gone, alert.Launch}, topic) {
+	if p.s.Worker != nil && slices.Contains([]alert.Topic{alert.Stuck, alert.Ended, alert.Gone, alert.Launch, alert.Parked}, topic) {
 		// Its shift deals with these, and sums them up.
 		return
 	}

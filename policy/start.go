@@ -21,6 +21,8 @@ type Start struct {
 	Mode                   caller.Mode
 	// Worker is set for a shift's task.
 	Worker *shift.Worker
+	// Away has its requests parked at once.
+	Away bool
 }
 
 func (e Start) apply(p *pass) {
@@ -28,6 +30,7 @@ func (e Start) apply(p *pass) {
 	s.Name, s.Model, s.Mode, s.Zone, s.Since = e.Name, e.Model, e.Mode, e.Zone, p.now
 	s.Place, s.Turn, s.Settings, s.Worker = p.facts.Locate(e.Dir, e.Dir), turn.New(p.now), e.Settings, e.Worker
 	s.Turn.Leave(turn.Unstarted)
+	s.Requests.Away = e.Away
 	s.Goal = goal.New(goal.Objective{Text: e.Objective}, e.End, false, false, p.now)
 	order := p.launch(launch.Start)
 	order.Recipe = s.Settings.Revive

@@ -115,7 +115,7 @@ func (s *Session) WorkerReport() *shift.Report {
 		return nil
 	}
 	g := s.Goal
-	r := &shift.Report{Spent: g.Spent, Price: s.Meter.Price(), Unbilled: s.Meter.Unread, Quota: s.Meter.Quota, Claim: s.Worker.Claim, Asks: s.HasParkedRequest()}
+	r := &shift.Report{Spent: g.Spent, Price: s.Meter.Price(), Unbilled: s.Meter.Unread, Quota: s.Meter.Quota, Claim: s.Worker.Claim, Asks: s.HasParkedRequest(), Away: s.Requests.Away}
 	if s.Client.Process.PID != 0 {
 		r.Session = s.ID
 	}

@@ -106,10 +106,10 @@ func (e *echo) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// waitForShift prints each change until the shift has ended.
+// waitForShift prints each change until the shift can do no more by itself.
 func waitForShift(r *hookrt.Runtime, s *shift.Shift) (err error) {
 	shown, ticked := map[string]string{}, time.Now()
-	for s.Stands() {
+	for s.Stands() && !s.AwaitsOperator() {
 		time.Sleep(waitEvery)
 		if s, err = r.Attend(s.ID); err != nil {
 			return err

@@ -353,6 +353,8 @@ var sentences = map[note.Kind]string{
 	note.NothingLeft:      "no task is left that it can do",
 	note.ShiftWaitsAlert:  "the shift waits and tries again, since $cause.",
 	note.ShiftEndedAlert:  "the shift on $2 has ended, since $cause: $1, for $3. `hookmgr report` has the rest.",
+	note.OnlyRequestsLeft: "all that is left awaits your answer",
+	note.ShiftAsksAlert:   "the shift on $1 can do no more without you: $2. `hookmgr approvals` lists what it waits for.",
 	note.OnTaskAlert:      "the on-task command failed for task $1, now $2: $3",
 
 	// The answers to commands for a shift, and their refusals.

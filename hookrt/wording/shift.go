@@ -86,7 +86,11 @@ func ShiftOf(s *shift.Shift, now time.Time) Shift {
 	if s.Limits.Reserve > 0 {
 		view.Limits += fmt.Sprintf(", leaving %d%% of the subscription", s.Limits.Reserve)
 	}
-	if hold := s.Hold(now); s.Standing == goal.Active && hold.Kind == "" {
+	hold := s.Hold(now)
+	if s.AwaitsOperator() {
+		hold = note.OnlyRequestsLeft.With()
+	}
+	if s.Standing == goal.Active && hold.Kind == "" {
 		view.State = "working"
 	} else if s.Standing == goal.Active {
 		view.State, view.Reason = "waiting", v.Text(hold)
@@ -95,7 +99,7 @@ func ShiftOf(s *shift.Shift, now time.Time) Shift {
 		view.Reason = "until " + clock.Show(*s.Resumes, now)
 	}
 	for _, a := range s.Alerts {
-		if a.Stands && a.Topic != alert.Ended {
+		if a.Stands && a.Topic != alert.Ended && a.Topic != alert.Parked {
 			view.Attention = append(view.Attention, v.Line(a.Note))
 		}
 	}

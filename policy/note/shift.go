@@ -30,9 +30,11 @@ const (
 	ShiftPaused      Kind = "shift-paused"
 	ShiftTurnedOff   Kind = "shift-turned-off"
 	ApprovedAfterOff Kind = "approved-after-off"
+	OnlyRequestsLeft Kind = "only-requests-left"
 	NothingLeft      Kind = "nothing-left"
 	ShiftWaitsAlert  Kind = "shift-waits-alert"
 	ShiftEndedAlert  Kind = "shift-ended-alert"
+	ShiftAsksAlert   Kind = "shift-asks-alert"
 	OnTaskAlert      Kind = "on-task-alert"
 )
 

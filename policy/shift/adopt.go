@@ -50,7 +50,7 @@ func (s *Shift) Adopt(p plan.Plan, options Options, landed func(commit string) b
 	if b := s.Limits.Budget; b != nil {
 		s.Limits.Budget = &settings.Budget{Limit: b.Limit, From: s.Spent()}
 	}
-	s.Started, s.Revision = now, s.Revision+1
+	s.Started, s.Revision, s.Away = now, s.Revision+1, false
 	s.reopen(now)
 }
 

@@ -41,6 +41,9 @@ func (s *Shift) Observe(report func(journal string) *Report) {
 		if a, r := t.Attempt, report(t.Attempt.Journal); r == nil {
 			a.Worker = Report{Session: a.Worker.Session, Spent: a.Worker.Spent, Stopped: new(note.WorkerGone.With())}
 		} else {
+			if r.Away != a.Worker.Away {
+				s.Away = r.Away
+			}
 			a.Worker, t.Session = *r, cmp.Or(r.Session, t.Session)
 			s.Price, s.Quota = cmp.Or(r.Price, s.Price), cmp.Or(r.Quota, s.Quota)
 		}
@@ -67,6 +70,11 @@ func (s *Shift) Next(w World) (jobs []Job) {
 	s.claim(w)
 	s.prove(w.Now)
 	s.finishUp()
+	if s.AwaitsOperator() {
+		s.Alerts.Raise(alert.Parked, "", note.ShiftAsksAlert.With(s.Site.Branch, s.Tally()), w.Now)
+	} else {
+		s.Alerts.Clear(alert.Parked)
+	}
 
 	take := func(step *Step, task string) {
 		if unowned(step) {
@@ -222,6 +230,13 @@ func (s *Shift) NeedsTicks() bool { return s.Stands() || len(s.Changes) > 0 }
 func (s *Shift) idle() bool {
 	busy := s.Where((*Task).busy)
 	return len(busy)+len(s.Changes) == 0 && (s.Standing == goal.Closing || s.Standing == goal.Active && len(s.ready()) == 0)
+}
+
+// AwaitsOperator reports whether all that keeps the shift from its end is workers who wait for an answer.
+func (s *Shift) AwaitsOperator() bool {
+	busy := s.Where((*Task).busy)
+	return s.Standing == goal.Active && len(busy) > 0 && len(s.ready()) == 0 &&
+		!slices.ContainsFunc(busy, func(t *Task) bool { return t.State != Parked || t.Step != nil })
 }
 
 // end sums the shift up in one alert.

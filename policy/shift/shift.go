@@ -40,6 +40,9 @@ type Shift struct {
 	Price meter.Money  `json:"price,omitempty"`
 	Quota *meter.Quota `json:"quota,omitempty"`
 
+	// Away spares each new worker the wait for an answer that another has not had.
+	Away bool `json:"away,omitempty"`
+
 	// Changes have yet to be given to the on-task command. Step is that, or the tidying at the end.
 	Changes []Change   `json:"changes,omitempty"`
 	Step    *Step      `json:"step,omitempty"`

@@ -54,7 +54,7 @@ func (s *Shift) Steer(command grammar.Command, now time.Time) error {
 		s.Limits.Set(command, s.Spent())
 		s.reopenAfterLimit(now)
 	}
-	s.Revision++
+	s.Revision, s.Away = s.Revision+1, false
 	return nil
 }
 
@@ -92,7 +92,7 @@ func (s *Shift) Instruct(id, text string, now time.Time) (answer note.Note, err 
 	if t.State != Parked && t.State != Queued || t.HasWorker() {
 		return answer, note.TaskTakesNone.With(t.ID, string(t.State))
 	}
-	if text != "" {
+	if s.Away = false; text != "" {
 		t.Instructions = append(t.Instructions, text)
 	}
 	s.retry(t)

@@ -62,8 +62,9 @@ type Report struct {
 	Waits   *note.Note `json:"waits,omitempty"`
 	Stopped *note.Note `json:"stopped,omitempty"`
 	Lost    *note.Note `json:"lost,omitempty"`
-	// Asks means that a request of its own awaits the operator.
+	// Asks means that a request of its own awaits the operator, and Away that one has gone unanswered since they were last heard from.
 	Asks bool `json:"asks,omitempty"`
+	Away bool `json:"away,omitempty"`
 }
 
 // arrived reports whether a client has the task.

@@ -53,6 +53,7 @@ func Task(s *shift.Shift, t *shift.Task, in shift.Inputs, handover string) strin
 			"That exact command needs no permission. A change to a file that it names waits for the operator.\n" + s.Check
 	}
 	add(true, terms)
+	add(true, "The line before `DONE:` is `result: <headline>`, which spares the client a request of its own.")
 	add(s.Check != "" && s.Needed(t), "If this task cannot pass the check by itself, as with tests for code that a later task writes, "+
 		"the last line is `TESTS-FIRST: <summary>` in place of `DONE:`.")
 	return strings.Join(parts, "\n\n")

@@ -312,9 +312,14 @@ func TestWorkerGivesUpItsPlaceForARequest(t *testing.T) {
 	n := newShift(t, "- [ ] apple\n- [ ] banana\n")
 	n.must("config", "approval-wait", "1s")
 	deploy := rig.Bash("perl -e 'open F, q{>apple.txt}'")
-	n.crew(map[string][]rig.Reply{"apple": {deploy, rig.Say("BLOCKED: perl is not allowed"), deploy, rig.Say("DONE: ran it")}})
-	n.must("shift", "plan.md", "--check", "sh check.sh")
-	n.waitTask("banana", shift.Merged)
+	n.crew(map[string][]rig.Reply{
+		"apple":  {deploy, rig.Say("BLOCKED: perl is not allowed"), deploy, rig.Say("DONE: ran it")},
+		"banana": append([]rig.Reply{rig.Bash("perl -e 1")}, writes("banana.txt", "fine\n")...),
+	})
+	n.wantIn("what is said", n.shift(1, "plan.md", "--check", "sh check.sh"), "awaits your answer): 1 merged, 1 parked")
+	n.waitAlert("can do no more without you")
+	// The second worker's request is parked at once, with no alert of its own.
+	n.wantEqual("alerts about requests", len(n.alerts("perl")), 1)
 	n.wantIn("the reason", *n.waitTask("apple", shift.Parked).Reason, "hookmgr approvals")
 
 	n.must("approve", gjson.Get(n.must("approvals", "--json"), "0.id").Str)

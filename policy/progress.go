@@ -83,7 +83,7 @@ func (p *pass) brake(h Hook) (halted bool) {
 
 func (p *pass) judge(h Hook) {
 	s := p.s
-	cycle := goal.Cycle{Cause: s.Turn.Cause, LastMessage: h.Text, Content: h.Evidence.content(), Checked: s.Settings.DoneWhen != ""}
+	cycle := goal.Cycle{Cause: s.Turn.Cause, LastMessage: h.Text, Content: h.Evidence.content(), Checked: s.Settings.DoneWhen != "", Unseen: h.Name != Stop}
 	if len(h.Background) > 0 && s.Turn.SubagentsRun() {
 		cycle.Subagents = cmp.Or(redact.Line(h.Background[0].What, 80), "a subagent")
 	}

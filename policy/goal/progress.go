@@ -50,6 +50,8 @@ type Cycle struct {
 	Content digest.Digest
 	// Subagents says what those that still run are doing, if any do.
 	Subagents string
+	// Unseen means that its end came with no hook, so that its length is unknown.
+	Unseen bool
 	// Checked means that a done-when command decides whether the objective is met.
 	Checked bool
 }
@@ -82,7 +84,7 @@ func (g *Goal) Judge(c Cycle, every time.Duration, now time.Time) Outcome {
 		return Outcome{}
 	case c.Subagents != "":
 		return g.awaitSubagents(c.Subagents, every, now)
-	case !done && c.Cause == turn.ByGoal && g.polls(seen.Batches, every, now):
+	case !done && !c.Unseen && c.Cause == turn.ByGoal && g.polls(seen.Batches, every, now):
 		g.Progress.Strikes = 0
 	default:
 		defer g.noteClaim(done, text)

@@ -91,6 +91,10 @@ func (n *night) upsetClock() {
 	}
 	n.clockMoved(max(-d, 0))
 	n.skew, n.leapt = n.skew+d, n.leapt+max(d, 0)
+	if n.t < n.watchedUntil {
+		// The operator's half hour is on the machine's clock.
+		n.watchedUntil -= min(d, 0)
+	}
 	// A stated reset is a time on the machine's clock.
 	if n.t < n.api.ends && (kind == slept || n.api.reset != nil) {
 		n.api.ends -= d

@@ -74,7 +74,7 @@ func (n *night) chooseCommand() command {
 	case g.spent() || g.expired && (g.standing == paused || n.chance(0.5)):
 		return off
 	case g.expired:
-		return command{fmt.Sprintf("set %s %s", n.objective(), forLength), func() { setEnd(); n.activate(); n.pace.progress = false }}
+		return command{fmt.Sprintf("set %s %s", n.objective(), forLength), func() { setEnd(); n.activate(); n.pace.progress, g.contents = false, nil }}
 	case g.standing == paused && n.chance(0.7):
 		return command{"resume", n.activate}
 	}

@@ -45,9 +45,10 @@ func (r *Runtime) Start(start policy.Start) (s *policy.Session, warnings []note.
 
 // launchWarnings name what would leave a background session standing still.
 func (r *Runtime) launchWarnings(mode caller.Mode) (warnings []note.Note) {
-	if mode == caller.ModeDontAsk {
+	switch mode {
+	case caller.ModeDontAsk:
 		warnings = append(warnings, note.DontAskWarning.With())
-	} else if mode == caller.ModeDefault || mode == "manual" || mode == caller.ModePlan {
+	case caller.ModeDefault, "manual", caller.ModePlan:
 		warnings = append(warnings, note.CannotEditWarning.With(string(mode)))
 	}
 	if policy.TicksStopped(r.Store.Stamped(statefile.TickStamp), r.Now()) {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -91,9 +92,10 @@ func TestCommittedSettingsAreSilentWithoutHookmgr(t *testing.T) {
 	s := n.Open(n.dir)
 	s.Submit("say hello")
 	s.WaitScreen("All done.")
-	s.WaitStatus("idle")
-	if shown := strings.ToLower(s.Shown()); strings.Contains(shown, "hook") {
-		t.Errorf("a teammate sees:\n%s", s.Shown())
+	// The spinner names the Stop hook while it runs, and is drawn until the turn's closing line replaces it.
+	n.Eventually("the turn's closing line", func() bool { return regexp.MustCompile(`✻ \S+ for \d+s`).MatchString(s.Screen()) })
+	if shown := s.Shown(); strings.Contains(strings.ToLower(shown), "hook") {
+		t.Errorf("a teammate sees:\n%s", shown)
 	}
 }
 

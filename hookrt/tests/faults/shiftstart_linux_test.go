@@ -113,6 +113,10 @@ func TestShiftStartsInASubfolderOrALinkedWorktree(t *testing.T) {
 	e.want(`git worktree add -q ../side; cd ../side; git commit -q --allow-empty -m Side
 		hookmgr shift plan.md --branch more --check 'while test -f 1.* -a -d ~/side; do sleep 0.1; done' --on-task 'cat >> ~/changes'
 		cd ../shop; git worktree remove ../side`, 0)
+	// A step that was running in it at that moment fails, and a tick tries it again.
+	e.await("hookmgr tasks | grep 'has ended\\|is waiting'")
+	e.Skip(time.Minute)
+	e.want("hookmgr tick", 0)
 	e.await("hookmgr tasks | grep 'has ended'")
 	e.want("git log --format=%s more; grep -c merged ~/changes", 0, "Add part 2 Add part 1 Side", "Start 2")
 }

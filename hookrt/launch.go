@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -20,11 +21,11 @@ const launchLimit = 45 * time.Second
 
 // Recipe takes the provider's settings from the client's own hook, or else from the running client, or else from this shell.
 func (f *facts) Recipe(s *policy.Session) (launch.Recipe, error) {
-	program, err := client.Find(f.Home)
 	env, running := os.Environ(), s.Client.Process
 	if _, theirs := proc.Invocation(running.PID); os.Getppid() != running.PID && proc.Alive(running) && len(theirs) > 0 {
 		env = theirs
 	}
+	program, err := client.Find(f.Home, filepath.SplitList(proc.Lookup(env, "PATH"))...)
 	return launch.NewRecipe(program, env), err
 }
 

@@ -40,7 +40,7 @@ type Options struct {
 	// These let a test stand in for the system, and for places outside the home folder.
 	GOOS          string
 	ManagedDir    string
-	findClient    func(home string) (string, error)
+	findClient    func(home string, more ...string) (string, error)
 	powerSupplies string
 }
 

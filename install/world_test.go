@@ -24,7 +24,7 @@ func newWorld(t *testing.T) *world {
 	w := &world{T: t, bin: outside + "/bin", crontab: outside + "/table", Options: Options{
 		Scope: Project, Home: home, ProjectDir: home + "/project", StateDir: home + "/state", GOOS: "linux",
 		Executable: outside + "/build/hookmgr", ManagedDir: outside + "/managed", powerSupplies: outside + "/power",
-		findClient: func(string) (string, error) { return exec.LookPath("claude") },
+		findClient: func(string, ...string) (string, error) { return exec.LookPath("claude") },
 	}}
 	t.Setenv("PATH", w.bin)
 	t.Setenv("HOME", home)

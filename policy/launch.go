@@ -76,12 +76,30 @@ func (p *pass) launchFreshSession(flags *launch.Flags) {
 
 // leaveBrokenConversation rolls over to a fresh session if it can, and else waits long.
 func (p *pass) leaveBrokenConversation(failure goal.Failure) {
-	s, args := p.s, p.arguments()
-	flags, err := launch.FlagsOf(args)
-	held, rescue := s.Goal.Abandon(failure, err == nil && len(args) > 0 && !s.Client.Headless, s.Settings.Interval(), p.now)
+	flags, possible := p.rescueFlags()
+	held, rescue := p.s.Goal.Abandon(failure, possible, p.s.Settings.Interval(), p.now)
 	if p.holdOff(held, alert.API); rescue {
 		p.launchFreshSession(flags)
 	}
+}
+
+// leaveLimitMenu rolls over if a usage limit has ended with the client's menu about it open. No wake gets past that menu.
+func (p *pass) leaveLimitMenu() {
+	s := p.s
+	if !s.Goal.HeldFor(note.UsageLimit) || !p.due() || len(s.Turn.Dialogs) > 0 || p.askClient() != turn.StatusWaiting {
+		return
+	}
+	if flags, possible := p.rescueFlags(); possible && s.Goal.Rescue(p.now) {
+		p.alert(alert.API, "menu", note.MenuAlert.With())
+		p.launchFreshSession(flags)
+	}
+}
+
+// rescueFlags returns the running client's options, and whether a fresh session can be given them.
+func (p *pass) rescueFlags() (flags *launch.Flags, possible bool) {
+	args := p.arguments()
+	flags, err := launch.FlagsOf(args)
+	return flags, err == nil && len(args) > 0 && !p.s.Client.Headless
 }
 
 // launchFailed alerts once for each rollover, and once for each cause that a revival fails by.

@@ -59,6 +59,7 @@ func (Tick) apply(p *pass) {
 			p.alert(alert.Hung, "", note.HungAlert.With(s.Seen.OpenTool()).For(quiet))
 		}
 	case p.wanted():
+		p.leaveLimitMenu()
 		if !p.noticeMissingHooks() && t.IgnoresBell(p.now) {
 			p.alert(alert.Doorbell, "", note.DoorbellAlert.With().At(t.Bell.Ring.First))
 		}

@@ -17,9 +17,9 @@ const versionTimeout = 10 * time.Second
 // ErrNotFound says that no Claude Code program was found.
 var ErrNotFound = errors.New("claude is not on PATH or in its usual places")
 
-// Find returns the path of `claude`. It looks past PATH because cron's is short.
-func Find(home string) (string, error) {
-	return find(home, "/opt/homebrew/bin", "/usr/local/bin", "/home/linuxbrew/.linuxbrew/bin", "/usr/bin")
+// Find returns the path of `claude`. It looks past PATH because cron's is short, last of all in the folders given.
+func Find(home string, more ...string) (string, error) {
+	return find(home, append([]string{"/opt/homebrew/bin", "/usr/local/bin", "/home/linuxbrew/.linuxbrew/bin", "/usr/bin"}, more...)...)
 }
 
 func find(home string, systemDirs ...string) (string, error) {
@@ -33,7 +33,7 @@ func find(home string, systemDirs ...string) (string, error) {
 		}
 	}
 	for _, dir := range append(dirs, systemDirs...) {
-		if path, err := exec.LookPath(filepath.Join(dir, "claude")); err == nil {
+		if path, err := exec.LookPath(filepath.Join(dir, "claude")); err == nil && filepath.IsAbs(path) {
 			return path, nil
 		}
 	}

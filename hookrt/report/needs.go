@@ -205,7 +205,7 @@ func pastNeed(b policy.Blocker, now time.Time) (NeedKind, string) {
 	n, voice, since := b.Note, wording.Voice{Now: now}, " since "+Clock(b.At, now)
 	cause, quoted := *cmp.Or(n.Cause, &note.Note{}), strings.Join(n.Texts, ", ")
 	switch n.Kind {
-	case note.LimitAlert, note.RescueAlert:
+	case note.LimitAlert, note.RescueAlert, note.MenuAlert:
 		return "", ""
 	case note.GoneAlert:
 		if cause.Kind == note.OperatorLeft {

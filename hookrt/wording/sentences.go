@@ -107,6 +107,7 @@ var sentences = map[note.Kind]string{
 	note.FinishedAlert:     "the agent has finished, and checked: $1. The goal stands: an instruction takes it up, and `/manage off` ends it.",
 	note.ObstacleAlert:     "the work waits, because $cause.",
 	note.RescueAlert:       "the conversation cannot go on ($1), so a fresh background session takes the goal. `claude agents` shows it.",
+	note.MenuAlert:         "the usage limit is over, but a menu in the client waits for a key, so a fresh background session takes the goal. `claude agents` shows it.",
 	note.BrokenAlert:       "the conversation cannot go on ($1), and no fresh session can be tried now. It is tried every $length; `/clear` starts afresh.",
 	note.DialogAlert:       "still waiting for you, after $length, on $cause | waiting for you on $cause",
 	note.FloorAlert:        "nothing has run since $time: $cause. Type a prompt, or `/manage resume`.",

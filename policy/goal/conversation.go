@@ -60,11 +60,19 @@ func (g *Goal) IsBroken() bool { return g != nil && g.Broken.Times >= 2 }
 // Abandon holds the goal of a broken conversation, and reports whether to try a fresh one, if that is possible.
 func (g *Goal) Abandon(f Failure, possible bool, every time.Duration, now time.Time) (held Outcome, rescue bool) {
 	held = g.hold(note.APIFailed.With(f.Summary()).For(every), every, now)
-	if last := g.Broken.Rescued; !possible || last != nil && !clock.Passed(rescueGap, *last, now) {
+	if !possible || !g.Rescue(now) {
 		return held.alert("broken", note.BrokenAlert.With(f.Summary()).For(every)), false
 	}
-	g.Broken.Rescued = &now
 	return held.alert("rescue", note.RescueAlert.With(f.Summary())), true
+}
+
+// Rescue notes a rollover out of a conversation that cannot go on, unless the last one is too recent.
+func (g *Goal) Rescue(now time.Time) bool {
+	if last := g.Broken.Rescued; last != nil && !clock.Passed(rescueGap, *last, now) {
+		return false
+	}
+	g.Broken.Rescued = &now
+	return true
 }
 
 // ConversationWorks notes a cycle that ended well.

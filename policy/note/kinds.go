@@ -114,6 +114,7 @@ const (
 	FinishedAlert     Kind = "finished-alert"
 	ObstacleAlert     Kind = "obstacle-alert"
 	RescueAlert       Kind = "rescue-alert"
+	MenuAlert         Kind = "menu-alert"
 	BrokenAlert       Kind = "broken-alert"
 	DialogAlert       Kind = "dialog"
 	FloorAlert        Kind = "floor"

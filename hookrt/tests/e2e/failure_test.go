@@ -28,6 +28,27 @@ func TestUsageLimitIsWaitedOut(t *testing.T) {
 	n.goesOn()
 }
 
+// The client opens this menu by itself after several limits, which takes it many minutes of real time.
+func TestGoalLeavesTheClientsMenuAfterAUsageLimit(t *testing.T) {
+	n := newNight(t, rig.Subscription())
+	n.loginInSettings(n.SetSetting)
+	n.API.Script(rig.Always(rig.UsageLimit(time.Now().Add(time.Hour))))
+	s := n.manage("keep the build green")
+	old := s.ID()
+	n.waitState(policy.Limited)
+	s.Submit("/rate-limit-options")
+	s.WaitStatus("waiting")
+	n.staysQuiet("before the reset")
+
+	n.API.Script(diligent())
+	n.Skip(time.Hour)
+	n.tick()
+	n.waitAlert("a menu in the client")
+	moved := n.waitView("the goal to move", func(v wording.View) bool { return v.SessionID != old })
+	n.API.WaitFor(n.API.Count(), "a cycle in the background", func(r rig.Request) bool { return r.Session == moved.SessionID && r.Has(reminder) })
+	n.must("manage", "shop", "off")
+}
+
 // This one takes minutes of real time, because it waits for the client's own clock.
 func TestUsageLimitIsNotResumedTwice(t *testing.T) {
 	n := newNight(t, rig.Subscription())
